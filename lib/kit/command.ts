@@ -1,0 +1,32 @@
+import { parseArgs, type ParseArgsConfig } from "node:util";
+import { messageOf, WorkbookError } from "./errors.ts";
+
+type Options = NonNullable<ParseArgsConfig["options"]>;
+type Parsed<T extends Options> = ReturnType<
+  typeof parseArgs<{ options: T; allowPositionals: true }>
+>;
+
+/** Runs a command: parses its flags, answers --help, and turns a failure into one message. */
+export async function command<const T extends Options>(
+  help: string,
+  options: T,
+  main: (parsed: Parsed<T>) => Promise<void> | void,
+): Promise<void> {
+  const args = process.argv.slice(2);
+  if (args.includes("--help") || args.includes("-h")) return console.log(help.trim());
+  try {
+    await main(parse(args, options));
+  } catch (error) {
+    console.error(process.env.WORKBOOK_DEBUG ? error : messageOf(error));
+    process.exitCode = 1;
+  }
+}
+
+function parse<T extends Options>(args: string[], options: T): Parsed<T> {
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    const firstSentence = messageOf(error).split(". ")[0];
+    throw new WorkbookError(`${firstSentence}.`, "Add --help to see how to use this command.");
+  }
+}

@@ -1,0 +1,64 @@
+// Every setting is read here: from the environment first, then from .env.
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseEnv } from "node:util";
+
+/** The course's folder. */
+export const root = resolve(import.meta.dirname, "..", "..");
+
+const envFile = join(root, ".env");
+const fromFile = (existsSync(envFile) ? parseEnv(readFileSync(envFile, "utf8")) : {}) as Record<
+  string,
+  string | undefined
+>;
+
+const text = (name: string): string | undefined =>
+  process.env[name]?.trim() || fromFile[name]?.trim() || undefined;
+
+/** Resolves a path that the learner typed. npm moves to the package's root before it runs a script. */
+export const userPath = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);
+
+/** A path in the environment is relative to where it was typed; one in .env, to the course. */
+function path(name: string, fallback: string): string {
+  const typed = process.env[name]?.trim();
+  return typed ? userPath(typed) : resolve(root, text(name) ?? fallback);
+}
+
+// Getters, so that a cell which sets process.env takes effect without a kernel restart.
+export const settings = {
+  /** Unset means "the first default that Ollama has". */
+  get chatModel(): string | undefined {
+    return text("CHAT_MODEL");
+  },
+  get embedModel(): string {
+    return text("EMBED_MODEL") ?? "Xenova/all-MiniLM-L6-v2";
+  },
+  /** Unset means CLIP, or its stand-in where set-up could not download it. */
+  get clipModel(): string | undefined {
+    return text("CLIP_MODEL");
+  },
+  get modelSource(): string | undefined {
+    return text("MODEL_SOURCE");
+  },
+  /** As the learner wrote it. Unset means "find or start one". */
+  get ollamaHost(): string | undefined {
+    return text("OLLAMA_HOST");
+  },
+  /** Unset means "start our own". */
+  get chromaUrl(): string | undefined {
+    return text("CHROMA_URL");
+  },
+  get coursesFile(): string {
+    return path("COURSES_FILE", "data/courses.csv");
+  },
+  get imagesDir(): string {
+    return path("IMAGES_DIR", "images");
+  },
+  get workspaceDir(): string {
+    return path("WORKSPACE_DIR", "workspace");
+  },
+  /** Downloaded programs and models. */
+  get cacheDir(): string {
+    return path("WORKBOOK_CACHE", ".cache");
+  },
+};
