@@ -40,6 +40,14 @@ export const settings = {
   get modelSource(): string | undefined {
     return text("MODEL_SOURCE");
   },
+  /** Hugging Face, or a mirror of it. */
+  get hubUrl(): string {
+    return (text("HF_ENDPOINT") ?? "https://huggingface.co").replace(/\/+$/, "");
+  },
+  /** Every tool reads the proxy from the environment, so .env has no say in it. */
+  get hasProxy(): boolean {
+    return Boolean(process.env.HTTPS_PROXY || process.env.https_proxy);
+  },
   /** As the learner wrote it. Unset means "find or start one". */
   get ollamaHost(): string | undefined {
     return text("OLLAMA_HOST");
