@@ -1,0 +1,26 @@
+// Starts the kernel's two threads. Cells run on the main one. The Jupyter server and the
+// compiler run on a worker, which therefore still answers while a cell is stuck in a loop.
+import module from "node:module";
+import { isMainThread, Worker } from "node:worker_threads";
+
+if (isMainThread) {
+  // With these inherited, LangChain would send every prompt to LangSmith.
+  for (const name of Object.keys(process.env)) {
+    if (/^LANG(SMITH|CHAIN)_TRACING/i.test(name)) delete process.env[name];
+  }
+  const interrupted = new Int32Array(new SharedArrayBuffer(4));
+  const server = new Worker(new URL(import.meta.url), {
+    workerData: { connectionFile: process.argv[2], interrupted },
+    stdout: true,
+    stderr: true,
+  });
+  const { register } = await import("tsx/esm/api");
+  register({ tsconfig: false });
+  module.register("./resolve.mjs", import.meta.url);
+  const { serveCells } = await import("./runtime.ts");
+  serveCells(server, interrupted);
+} else {
+  const { register } = await import("tsx/esm/api");
+  register({ tsconfig: false });
+  await import("./server.ts");
+}

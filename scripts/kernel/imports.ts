@@ -1,0 +1,50 @@
+// A cell's imports. They go through Node's own loader, so lib/ and cells share each package.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { shortenMessages } from "./present.ts";
+
+type Module = Record<string, unknown>;
+
+const filename = join(process.cwd(), "cell.ts");
+const lib = new URL("../../lib/", import.meta.url).href;
+
+/** A cell's `import.meta`. */
+export const meta = { url: pathToFileURL(filename).href, filename, dirname: process.cwd() };
+
+let messagesShortened: Promise<void> | undefined;
+
+export async function importModule(
+  specifier: string,
+  options?: ImportCallOptions,
+): Promise<Module> {
+  const request = encodeURIComponent(JSON.stringify([String(specifier), meta.url]));
+  const module = await import(`cell:${request}`, options);
+  // Anything but Node's own modules may have brought LangChain with it.
+  if (/langchain|^\.|^file:/.test(specifier)) {
+    await (messagesShortened ??= import("@langchain/core/messages").then(({ BaseMessage }) =>
+      shortenMessages(BaseMessage.prototype),
+    ));
+  }
+  return module;
+}
+
+/** The values for an import statement. A name that is only a type gives undefined. */
+export async function importNames(specifier: string, names: string[]): Promise<unknown[]> {
+  const json = specifier.endsWith(".json") ? { with: { type: "json" } } : undefined;
+  const module = await importModule(specifier, json);
+  // Node cannot see every named export of a CommonJS package.
+  const named = (name: string): unknown =>
+    name in module ? module[name] : (module.default as Module | undefined)?.[name];
+  return names.map((name) => (name === "*" ? module : named(name)));
+}
+
+/** Loads packages and lib/ files while their cell is still being checked. */
+export function preload(specifiers: string[]): void {
+  for (const specifier of specifiers) {
+    // A learner's own file may do something as it loads, so it waits for the check.
+    const isPath = /^([./]|file:)/.test(specifier);
+    if (isPath && !new URL(specifier, meta.url).href.startsWith(lib)) continue;
+    // If this fails, so will the cell's own import, which reports it.
+    importNames(specifier, []).catch(() => {});
+  }
+}
