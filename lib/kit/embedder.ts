@@ -1,5 +1,7 @@
+import { basename, isAbsolute } from "node:path";
 import type { FeatureExtractionPipeline } from "@xenova/transformers";
 import { messageOf, WorkbookError } from "./errors.ts";
+import { noteModel } from "./models-used.ts";
 import { settings } from "./settings.ts";
 import { fetchModel, hasModel, loadTransformers } from "./transformers.ts";
 
@@ -21,6 +23,7 @@ const loaded = new Map<string, Promise<FeatureExtractionPipeline>>();
 /** The feature-extraction pipeline for EMBED_MODEL, loaded once. */
 export function loadEmbedder(): Promise<FeatureExtractionPipeline> {
   const model = settings.embedModel;
+  noteModel("embed", isAbsolute(model) ? basename(model) : model);
   let embedder = loaded.get(model);
   if (!embedder) {
     loaded.set(model, (embedder = load()));

@@ -56,8 +56,32 @@ export const settings = {
   get chromaUrl(): string | undefined {
     return text("CHROMA_URL");
   },
+  /** "live", "replay" or "record". Unset means live, and in a lesson with no model, replay. */
+  get replies(): string | undefined {
+    return text("WORKBOOK_REPLIES");
+  },
+  /** The recording to use in place of the lesson's own. The lesson runner sets it. */
+  get recordingFile(): string | undefined {
+    return text("WORKBOOK_RECORDING");
+  },
+  /** True while the lesson runner collects outputs, which must not hold passing remarks. */
+  get unattended(): boolean {
+    return text("WORKBOOK_UNATTENDED") === "1";
+  },
   get coursesFile(): string {
     return path("COURSES_FILE", "data/courses.csv");
+  },
+  /** Which of the file's columns is which, such as "code=SKU,title=Name". */
+  get coursesColumns(): string | undefined {
+    return text("COURSES_COLUMNS");
+  },
+  /** What the file's rows are, as a plural noun. */
+  get coursesSubject(): string {
+    return text("COURSES_SUBJECT") ?? "courses";
+  },
+  /** The least similarity that counts as a match, as written. Unset means lesson 03's. */
+  get coursesCutoff(): string | undefined {
+    return text("COURSES_CUTOFF");
   },
   get imagesDir(): string {
     return path("IMAGES_DIR", "images");

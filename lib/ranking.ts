@@ -1,0 +1,66 @@
+// Lesson 03: the parts of search that need no model. Free of Node, so a browser can run them too.
+
+export interface Course {
+  code: string;
+  title: string;
+  description: string;
+  /** Empty in a file without levels. */
+  level: string;
+}
+
+export interface Hit {
+  course: Course;
+  score: number;
+}
+
+export const about = (course: Course): string => `${course.title}. ${course.description}`;
+
+/** Words of grammar and of asking, which say nothing about a subject. */
+export const STOP_WORDS = new Set(
+  `a about an and any anything are as at be by can class classes code course courses cover covers
+  do does find for from have how i in is it its level like look looking me module modules my need
+  of offer on one or please s search should show some something study subject take teach teaches
+  tell that the their there this to up want we what where which who why with would you your`.split(
+    /\s+/,
+  ),
+);
+
+/** The words that matter in a text: in lower case, without accents or a plural's s. */
+export function words(text: string): string[] {
+  const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  return (plain.match(/[\p{L}\p{N}]+/gu) ?? [])
+    .filter((word) => !STOP_WORDS.has(word))
+    .map((word) => word.replace(/(?<=...)s$/, ""));
+}
+
+/** A search that scores a course by the share of the query that it holds. Rare words weigh more. */
+export function keywordSearch(courses: Course[]): (query: string) => Hit[] {
+  const bags = courses.map((course) => new Set(words(about(course))));
+  return (query) => {
+    const scores = courses.map(() => 0);
+    let total = 0;
+    for (const word of new Set(words(query))) {
+      const holders = bags.flatMap((bag, i) => (bag.has(word) ? [i] : []));
+      const weight = Math.log(1 + courses.length / (holders.length || 1));
+      for (const i of holders) scores[i] += weight;
+      total += weight;
+    }
+    const hits = courses.map((course, i) => ({ course, score: scores[i] / total }));
+    return hits.filter((hit) => hit.score > 0).sort((a, b) => b.score - a.score);
+  };
+}
+
+/** Reciprocal rank fusion, scaled so that first place in every ranking scores 1. */
+export function fuse(rankings: Hit[][], k = 60): Hit[] {
+  const fused = new Map<string, Hit>();
+  for (const ranking of rankings) {
+    let rank = 0;
+    ranking.forEach(({ course, score }, i) => {
+      if (score !== ranking[i - 1]?.score) rank = i + 1; // Ties share a rank.
+      const vote = (k + 1) / (k + rank) / rankings.length;
+      const sum = vote + (fused.get(course.code)?.score ?? 0);
+      fused.set(course.code, { course, score: sum });
+    });
+  }
+  return [...fused.values()].sort((a, b) => b.score - a.score);
+}
