@@ -1,0 +1,75 @@
+// Lesson 06: search a folder of pictures by what they show.
+import { join } from "node:path";
+import { tool } from "@langchain/core/tools";
+import { z } from "zod";
+import { embedCaptions, embedPictures } from "./clip.ts";
+import { similarity } from "./embeddings.ts";
+import { oncePerModel } from "./kit/clip-model.ts";
+import { usingChroma } from "./kit/collections.ts";
+import { ASSORTED_SUBJECTS, indexPictures, oneLine, readPicture } from "./kit/pictures/index.ts";
+import { settings } from "./kit/settings.ts";
+
+/** "a dog" and "pictures of a dog" both become "a photo of a dog". */
+export function asCaption(query: string): string {
+  const lead = /^((an?|the) )?(photo|photograph|picture|image)s? (of|with) /i;
+  return `a photo of ${query.trim().replace(lead, "")}`;
+}
+
+/** The `limit` pictures in IMAGES_DIR that lie nearest to a vector, best first. */
+export async function nearestImages(vector: number[], limit: number) {
+  const { collection, folder } = await indexPictures(settings.imagesDir, embedPictures);
+  const found = await usingChroma(() =>
+    collection.query({
+      queryEmbeddings: [vector],
+      nResults: limit,
+      include: ["distances", "embeddings"],
+    }),
+  );
+  return found.rows()[0].map(({ id, distance, embedding }) => ({
+    id,
+    path: join(folder, id),
+    score: 1 - distance!,
+    vector: embedding!,
+  }));
+}
+
+/** Tukey's fence, as in a box plot: a score above it is an outlier among these. */
+export function fence(scores: number[]): number {
+  const sorted = scores.toSorted((a, b) => a - b);
+  const low = sorted[Math.floor(sorted.length * 0.25)];
+  const high = sorted[Math.floor(sorted.length * 0.75)];
+  return high + 1.5 * (high - low);
+}
+
+export const assortedVectors = oncePerModel(() => embedCaptions(ASSORTED_SUBJECTS.map(asCaption)));
+
+/** The nearest pictures to a description. Those that really fit it have `matches` set. */
+export async function findImages(query: string, limit = 3) {
+  if (!query.trim()) return [];
+  const [wanted] = await embedCaptions([asCaption(query)]);
+  const assorted = await assortedVectors();
+  return (await nearestImages(wanted, limit)).map(({ id, path, score, vector }) => {
+    const matches = score > fence(assorted.map((other) => similarity(other, vector)));
+    const text = `${oneLine(id)} (${matches ? "a match" : "no clear match"})`;
+    return { id, score, text, path, matches };
+  });
+}
+
+/** The nearest pictures to a picture file, which need not be in the folder. */
+export async function findSimilarImages(path: string, limit = 3) {
+  const [vector] = await embedPictures([await readPicture(path)]);
+  return nearestImages(vector, limit);
+}
+
+export const searchImages = tool(
+  async ({ query }) => {
+    const found = (await findImages(query)).filter(({ matches }) => matches);
+    if (found.length === 0) return "No picture matches that description.";
+    return found.map(({ id, score }) => `${oneLine(id)} (score ${score.toFixed(2)})`).join("\n");
+  },
+  {
+    name: "search_images",
+    description: "Find the user's photos by what they show. Gives file names, best first.",
+    schema: z.object({ query: z.string().describe("What the picture shows, in a few words") }),
+  },
+);
