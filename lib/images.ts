@@ -43,14 +43,21 @@ export function fence(scores: number[]): number {
 
 export const assortedVectors = oncePerModel(() => embedCaptions(ASSORTED_SUBJECTS.map(asCaption)));
 
+/** The score to beat: more than these pictures get from captions on other subjects. */
+export async function scoreToBeat(pictures: { vector: number[] }[]): Promise<number> {
+  const captions = await assortedVectors();
+  return fence(pictures.flatMap(({ vector }) => captions.map((one) => similarity(one, vector))));
+}
+
 /** The nearest pictures to a description. Those that really fit it have `matches` set. */
 export async function findImages(query: string, limit = 3) {
   if (!query.trim()) return [];
   const [wanted] = await embedCaptions([asCaption(query)]);
-  const assorted = await assortedVectors();
-  return (await nearestImages(wanted, limit)).map(({ id, path, score, vector }) => {
-    const matches = score > fence(assorted.map((other) => similarity(other, vector)));
-    const text = `${oneLine(id)} (${matches ? "a match" : "no clear match"})`;
+  const nearest = await nearestImages(wanted, Math.max(limit, 3));
+  const bar = await scoreToBeat(nearest.slice(0, 3));
+  return nearest.slice(0, limit).map(({ id, path, score }) => {
+    const matches = score > bar;
+    const text = matches ? oneLine(id) : `${oneLine(id)} (no clear match)`;
     return { id, score, text, path, matches };
   });
 }
