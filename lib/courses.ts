@@ -8,43 +8,45 @@ import { courseCollection } from "./kit/course-index.ts";
 import { checkSearch, clip, ownCutoff, remember, type Match } from "./kit/search.ts";
 import { settings } from "./kit/settings.ts";
 import { namedCourses, splitLevel } from "./query.ts";
-import { fuse, keywordSearch, words, type Course, type Hit } from "./ranking.ts";
+import { fuse, keywordSearch, strong, words, type Course, type Hit } from "./ranking.ts";
 
-export const MIN_SHARE = 0.6;
-export const MIN_SIMILARITY = 0.3;
-
-const keywordsOf = remember(keywordSearch);
-
-export async function byMeaning(topic: string, level?: string, count = 10): Promise<Hit[]> {
-  const courses = readCourses();
+export async function byMeaning(
+  courses: Course[],
+  topic: string,
+  level?: string,
+  nResults = 10,
+): Promise<Hit[]> {
   const collection = await courseCollection(courses);
   const queryEmbeddings = [await embed(topic)];
   const where = level ? { level } : undefined;
-  const { ids, distances } = await usingChroma(() =>
-    collection.query({ queryEmbeddings, where, nResults: count }),
-  );
-  return ids[0].flatMap((id, i) => {
+  const found = await collection.query({ queryEmbeddings, where, nResults });
+  return found.rows()[0].flatMap(({ id, distance }) => {
     const course = courses.find(({ code }) => code === id);
-    return course ? [{ course, score: 1 - (distances[0][i] ?? 1) }] : [];
+    return course ? [{ course, score: 1 - (distance ?? 1) }] : [];
   });
 }
 
-export async function rankCourses(query: string, count: number): Promise<Hit[]> {
-  const courses = readCourses();
-  const exactly = (found: Course[]) => found.map((course) => ({ course, score: 1 }));
-  const named = namedCourses(query, courses);
-  if (named.length > 0) return exactly(named);
+// Both come from the tuning queries in data/queries.json, with the default embedding model.
+export const MIN_SHARE = 0.6;
+export const minSimilarity = (): number => ownCutoff() ?? 0.3;
 
+const keywordsOf = remember(keywordSearch);
+
+export async function byTopic(courses: Course[], query: string, count = 10): Promise<Hit[]> {
   const { topic, level } = splitLevel(query, courses);
   const fits = (course: Course) => !level || course.level.toLowerCase() === level;
-  if (words(topic).length === 0) return level ? exactly(courses.filter(fits)) : [];
-
+  if (words(topic).length === 0) {
+    return level ? courses.filter(fits).map((course) => ({ course, score: 1 })) : [];
+  }
+  const meaning = await byMeaning(courses, topic, level, Math.max(count, 10));
   const keywords = keywordsOf(courses)(topic).filter((hit) => fits(hit.course));
-  const meaning = await byMeaning(topic, level, Math.max(count, 10));
-  return fuse([
-    meaning.filter((hit) => hit.score >= (ownCutoff() ?? MIN_SIMILARITY)),
-    keywords.filter((hit) => hit.score >= MIN_SHARE),
-  ]);
+  return fuse([strong(meaning, minSimilarity()), strong(keywords, MIN_SHARE)]);
+}
+
+export async function rankCourses(courses: Course[], query: string, limit = 3): Promise<Hit[]> {
+  const named = namedCourses(query, courses).map((course) => ({ course, score: 1 }));
+  const hits = named.length > 0 ? named : await byTopic(courses, query, limit);
+  return hits.slice(0, limit);
 }
 
 export function summary({ code, title, level, description }: Course): string {
@@ -54,18 +56,21 @@ export function summary({ code, title, level, description }: Course): string {
 
 export async function findCourses(query: string, limit = 3): Promise<Match[]> {
   checkSearch(query, limit);
-  const hits = (await rankCourses(query, limit)).slice(0, limit);
-  return hits.map(({ course, score }) => ({ id: course.code, score, text: summary(course) }));
+  const hits = await usingChroma(() => rankCourses(readCourses(), query, limit));
+  return hits.map(({ course, score }) => {
+    return { id: course.code, score, text: summary(course) };
+  });
 }
 
 export const searchCourses = tool(
   async ({ query }) => {
     const lines = (await findCourses(query)).map((match) => match.text);
-    return lines.join("\n") || `No ${settings.coursesSubject} match "${clip(query, 80)}".`;
+    const nothing = `No ${settings.coursesSubject} match "${clip(query, 80)}".`;
+    return lines.join("\n") || nothing;
   },
   {
     name: "search_courses",
-    description: `Search the catalogue of ${settings.coursesSubject} by topic or by code.`,
+    description: `Search the catalogue of ${settings.coursesSubject} by topic or code.`,
     schema: z.object({
       query: z.string().describe("A topic or a code, with the level if one was given"),
     }),

@@ -16,14 +16,13 @@ export interface Hit {
 export const about = (course: Course): string => `${course.title}. ${course.description}`;
 
 /** Words of grammar and of asking, which say nothing about a subject. */
-export const STOP_WORDS = new Set(
-  `a about an and any anything are as at be by can class classes code course courses cover covers
-  do does find for from have how i in is it its level like look looking me module modules my need
-  of offer on one or please s search should show some something study subject take teach teaches
-  tell that the their there this to up want we what where which who why with would you your`.split(
-    /\s+/,
-  ),
-);
+const COMMON = `a about an and any anything are as at be best by can class classes code could course
+  courses cover covers do does find first for from get good have how i in is it its level like look
+  looking me module modules my need new now of offer on one or our own please s search should show
+  some something study subject take teach teaches tell that the their them there they this time to
+  up want was way we what when where which who why will with would you your`;
+
+export const STOP_WORDS = new Set(COMMON.split(/\s+/));
 
 /** The words that matter in a text: in lower case, without accents or a plural's s. */
 export function words(text: string): string[] {
@@ -48,6 +47,11 @@ export function keywordSearch(courses: Course[]): (query: string) => Hit[] {
     const hits = courses.map((course, i) => ({ course, score: scores[i] / total }));
     return hits.filter((hit) => hit.score > 0).sort((a, b) => b.score - a.score);
   };
+}
+
+/** The hits that clear a cut-off, and are not far behind the best one. */
+export function strong(hits: Hit[], cutoff: number): Hit[] {
+  return hits.filter(({ score }) => score >= cutoff && score >= 0.7 * hits[0].score);
 }
 
 /** Reciprocal rank fusion, scaled so that first place in every ranking scores 1. */

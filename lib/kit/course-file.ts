@@ -17,17 +17,38 @@ type ColumnMap = Partial<Record<Field, string>>;
 
 const EXAMPLE = 'COURSES_COLUMNS="code=SKU,title=Name,description=Notes,level=Aisle"';
 
-let last: { key: string; courses: Course[] } | undefined;
+export interface Origin {
+  file: string;
+  columns: string;
+}
+
+const latest = new Map<string, { stamp: string; courses: Course[] }>();
+const origins = new WeakMap<Course[], Origin>();
 
 /** The rows of COURSES_FILE. The same array comes back until the file or its column map changes. */
-export function readCourses(file: string = settings.coursesFile): Course[] {
+export function readCourses(
+  file: string = settings.coursesFile,
+  columns: string = settings.coursesColumns ?? "",
+): Course[] {
   const { size, mtimeMs, ctimeMs } = inspect(file);
-  const key = JSON.stringify([file, settings.coursesColumns, size, mtimeMs, ctimeMs]);
-  if (last?.key !== key) {
-    const bytes = opening(file, () => readFileSync(file));
-    last = { key, courses: parseCourses(bytes, basename(file), settings.coursesColumns) };
-  }
-  return last.courses;
+  const stamp = JSON.stringify([columns, size, mtimeMs, ctimeMs]);
+  const known = latest.get(file);
+  if (known?.stamp === stamp) return known.courses;
+  const bytes = opening(file, () => readFileSync(file));
+  const courses = parseCourses(bytes, basename(file), columns);
+  latest.set(file, { stamp, courses });
+  origins.set(courses, { file, columns });
+  return courses;
+}
+
+/** The file that readCourses read these rows from. */
+export function originOf(courses: Course[]): Origin {
+  const origin = origins.get(courses);
+  if (origin) return origin;
+  throw new WorkbookError(
+    "Only the rows of a file have an index in Chroma.",
+    "Pass the array that readCourses() returned, and filter the results instead.",
+  );
 }
 
 function opening<T>(file: string, work: () => T): T {
@@ -84,7 +105,7 @@ export function parseCourses(bytes: Buffer, name: string, columns = ""): Course[
       throw refuse(`repeats the code ${code} of line ${lines.get(key)}`, fix);
     }
     lines.set(key, line);
-    return { code, title, description, level };
+    return { code, title, description, level: level.normalize("NFKC").replace(/\.$/, "") };
   });
   if (courses.length > 0) return courses;
   throw new WorkbookError(`${name} has a header but no rows.`, "Add some rows below it.");

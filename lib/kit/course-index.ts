@@ -1,5 +1,6 @@
 // Keeps a Chroma collection equal to COURSES_FILE, embedding only the rows that changed.
 import { createHash } from "node:crypto";
+import { relative } from "node:path";
 import type { Collection } from "chromadb";
 import { embed } from "../embeddings.ts";
 import { about, type Course } from "../ranking.ts";
@@ -12,24 +13,24 @@ import {
   whileUpdating,
   type StoredRecord,
 } from "./collections.ts";
-import { settings } from "./settings.ts";
+import { originOf, readCourses } from "./course-file.ts";
+import { root, settings } from "./settings.ts";
 
 /** Each batch is stored at once, so an interrupted run loses no more than this. */
 const BATCH = 64;
 
-/** What each collection was last made equal to. readCourses keeps its array while the file is unchanged. */
+/** What each collection was last made equal to. An unchanged file gives the same array again. */
 const synced = new Map<string, Course[]>();
 
-/** The collection of COURSES_FILE, brought up to date with `courses`, its rows. */
+/** The collection for rows that readCourses returned, brought up to date with their file. */
 export async function courseCollection(courses: Course[]): Promise<Collection> {
-  const collection = await openCollection({
-    kind: "courses",
-    model: settings.embedModel,
-    source: JSON.stringify([settings.coursesFile, settings.coursesColumns]),
-  });
+  const { file, columns } = originOf(courses);
+  // Relative, so that moving the course's folder keeps the index of a file inside it.
+  const source = JSON.stringify([relative(root, file), columns]);
+  const collection = await openCollection({ kind: "courses", model: settings.embedModel, source });
   if (synced.get(collection.id) !== courses) {
-    synced.delete(collection.id);
-    await syncCourses(collection, courses);
+    // Read again under the lock: a process that waited must not write back an older file.
+    await whileUpdating(collection, () => syncCourses(collection, readCourses(file, columns)));
     synced.set(collection.id, courses);
   }
   return collection;
@@ -41,30 +42,24 @@ const fingerprint = (course: Course): string =>
     .digest("base64url");
 
 /** Embeds new and changed rows, and deletes those that are gone. */
-export function syncCourses(
-  collection: Collection,
-  courses: Course[],
-): Promise<{ embedded: number; deleted: number }> {
-  return whileUpdating(collection, async () => {
-    const stored = await storedMetadata(collection);
-    const codes = new Set(courses.map(({ code }) => code));
-    const gone = [...stored.keys()].filter((code) => !codes.has(code));
-    await deleteRecords(collection, gone);
+async function syncCourses(collection: Collection, courses: Course[]): Promise<void> {
+  const stored = await storedMetadata(collection);
+  const codes = new Set(courses.map(({ code }) => code));
+  const gone = [...stored.keys()].filter((code) => !codes.has(code));
+  await deleteRecords(collection, gone);
 
-    const changed = courses.filter((one) => stored.get(one.code)?.hash !== fingerprint(one));
-    const report = progress(changed.length);
-    for (const batch of batches(changed, BATCH)) {
-      const records: StoredRecord[] = [];
-      // One text per call: a quantised model's vectors shift a little with their batch mates.
-      for (const course of batch) {
-        const metadata = { level: course.level.toLowerCase(), hash: fingerprint(course) };
-        records.push({ id: course.code, embedding: await embed(about(course)), metadata });
-      }
-      await upsertRecords(collection, records);
-      report(batch.length);
+  const changed = courses.filter((one) => stored.get(one.code)?.hash !== fingerprint(one));
+  const report = progress(changed.length);
+  for (const batch of batches(changed, BATCH)) {
+    const records: StoredRecord[] = [];
+    // One text per call: a quantised model's vectors shift a little with their batch mates.
+    for (const course of batch) {
+      const metadata = { level: course.level.toLowerCase(), hash: fingerprint(course) };
+      records.push({ id: course.code, embedding: await embed(about(course)), metadata });
     }
-    return { embedded: changed.length, deleted: gone.length };
-  });
+    await upsertRecords(collection, records);
+    report(batch.length);
+  }
 }
 
 /** Reports on stderr every few seconds. A job of a batch or two passes in silence. */

@@ -1,4 +1,5 @@
 // Finds the table in a CSV file: its separator, its header below any title rows, and its rows.
+import { stripVTControlCharacters } from "node:util";
 import { CsvError, parse, type Options } from "csv-parse/sync";
 import { WorkbookError } from "./errors.ts";
 
@@ -112,7 +113,7 @@ function tryParse(text: string, options: Options): { ok: boolean; rows: Row[] } 
 
 /** One line of plain text: nothing in a cell can break a result's line or steer a terminal. */
 const tidy = (cell: string): string =>
-  cell
+  stripVTControlCharacters(cell)
     .replace(/[\u200b\u00ad\u2060]/g, "")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
