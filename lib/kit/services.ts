@@ -1,11 +1,4 @@
-import { settings } from "./settings.ts";
-
-/** The address of a running Ollama. */
-export async function ensureOllama(): Promise<string> {
-  return settings.ollamaHost ?? "http://127.0.0.1:11434";
-}
-
-/** The address of a running Chroma. */
-export async function ensureChroma(): Promise<string> {
-  return settings.chromaUrl ?? "http://127.0.0.1:8000";
-}
+// The two servers that the course talks to. Whoever needs one first starts it, and it keeps
+// running in the background until `npm run stop`.
+export { ensureChroma } from "./services/chroma.ts";
+export { ensureOllama } from "./services/ollama.ts";

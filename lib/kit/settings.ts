@@ -1,27 +1,45 @@
 // Every setting is read here: from the environment first, then from .env.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { parseEnv } from "node:util";
+import { readEnvFile } from "./env-file.ts";
+import { WorkbookError } from "./errors.ts";
 
 /** The course's folder. */
 export const root = resolve(import.meta.dirname, "..", "..");
 
-const envFile = join(root, ".env");
-const fromFile = (existsSync(envFile) ? parseEnv(readFileSync(envFile, "utf8")) : {}) as Record<
-  string,
-  string | undefined
->;
+export const envFile = join(root, ".env");
+
+/** In Windows' cmd, `set NAME="value"` keeps the quotes. */
+const typed = (name: string): string | undefined =>
+  process.env[name]?.trim().replace(/^"(.*)"$/, "$1");
 
 const text = (name: string): string | undefined =>
-  process.env[name]?.trim() || fromFile[name]?.trim() || undefined;
+  typed(name) || readEnvFile(envFile).values.get(name)?.trim() || undefined;
+
+/** Resolves a path as people write it: with ~, or in Windows' style on another system. */
+function resolveWritten(base: string, written: string): string {
+  const path = written.replace(/^(~|\$HOME|%USERPROFILE%)(?=$|[\\/])/i, () => homedir());
+  if (process.platform === "win32" || existsSync(resolve(base, path))) return resolve(base, path);
+  // "My\ Photos" is what dragging a folder into a terminal types.
+  const slashed = path.replaceAll("\\ ", " ").replaceAll("\\", "/");
+  const drive = /^([a-z]):\//i.exec(slashed)?.[1].toLowerCase();
+  return drive ? join("/mnt", drive, slashed.slice(2)) : resolve(base, slashed); // As in WSL.
+}
 
 /** Resolves a path that the learner typed. npm moves to the package's root before it runs a script. */
-export const userPath = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);
+export const userPath = (path: string): string => resolveWritten(process.env.INIT_CWD ?? ".", path);
 
 /** A path in the environment is relative to where it was typed; one in .env, to the course. */
 function path(name: string, fallback: string): string {
-  const typed = process.env[name]?.trim();
-  return typed ? userPath(typed) : resolve(root, text(name) ?? fallback);
+  const written = text(name) ?? fallback;
+  return typed(name) ? userPath(written) : resolveWritten(root, written);
+}
+
+function port(name: string, fallback: number): number {
+  const value = Number(text(name) ?? fallback);
+  if (Number.isInteger(value) && value > 0 && value < 65536) return value;
+  throw new WorkbookError(`${name} is "${text(name)}".`, "Set it to a port from 1 to 65535.");
 }
 
 // Getters, so that a cell which sets process.env takes effect without a kernel restart.
@@ -51,6 +69,18 @@ export const settings = {
   /** As the learner wrote it. Unset means "find or start one". */
   get ollamaHost(): string | undefined {
     return text("OLLAMA_HOST");
+  },
+  /** Where to look for an Ollama on this machine, and to start one if the port is free. */
+  get ollamaPort(): number {
+    return port("WORKBOOK_OLLAMA_PORT", 11434);
+  },
+  /** A mirror of an Ollama release's files. Unset means the release itself. */
+  get ollamaRelease(): string | undefined {
+    return text("WORKBOOK_OLLAMA_RELEASE");
+  },
+  /** The Python to build the private environment from. Unset means "find one". */
+  get python(): string | undefined {
+    return text("WORKBOOK_PYTHON");
   },
   /** Unset means "start our own". */
   get chromaUrl(): string | undefined {

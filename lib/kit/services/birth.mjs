@@ -1,0 +1,25 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+
+/**
+ * When a process began, or undefined if it has ended. Process ids are reused, so an id alone does
+ * not say whose process it is. Windows has no quick way to ask, and only says "alive".
+ * @param {number} pid
+ * @returns {string | undefined}
+ */
+export function birthOf(pid) {
+  try {
+    process.kill(pid, 0);
+    if (process.platform === "win32") return "alive";
+    if (process.platform === "linux") {
+      const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+      const [state, ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      return state === "Z" ? undefined : fields[18];
+    }
+    const env = { LC_ALL: "C", TZ: "UTC" };
+    const ps = spawnSync("/bin/ps", ["-o", "lstart=", "-p", `${pid}`], { encoding: "utf8", env });
+    return ps.stdout.trim() || undefined;
+  } catch {
+    return undefined;
+  }
+}
