@@ -7,7 +7,7 @@ import { readCourses } from "./kit/course-file.ts";
 import { courseCollection } from "./kit/course-index.ts";
 import { checkSearch, clip, ownCutoff, remember, type Match } from "./kit/search.ts";
 import { settings } from "./kit/settings.ts";
-import { namedCourses, splitLevel } from "./query.ts";
+import { looksLikeCode, namedCourses, splitLevel } from "./query.ts";
 import { fuse, keywordSearch, strong, words, type Course, type Hit } from "./ranking.ts";
 
 export async function byMeaning(
@@ -44,9 +44,11 @@ export async function byTopic(courses: Course[], query: string, count = 10): Pro
 }
 
 export async function rankCourses(courses: Course[], query: string, limit = 3): Promise<Hit[]> {
-  const named = namedCourses(query, courses).map((course) => ({ course, score: 1 }));
-  const hits = named.length > 0 ? named : await byTopic(courses, query, limit);
-  return hits.slice(0, limit);
+  const named = namedCourses(query, courses).slice(0, limit);
+  if (named.length > 0 || looksLikeCode(query, courses)) {
+    return named.map((course) => ({ course, score: 1 }));
+  }
+  return (await byTopic(courses, query, limit)).slice(0, limit);
 }
 
 export function summary({ code, title, level, description }: Course): string {

@@ -35,6 +35,14 @@ export function namedCourses(query: string, courses: Course[]): Course[] {
   return [...new Set(named)];
 }
 
+/** Whether the query is just a code of this catalogue's pattern, real or not: "what is LAW999?" */
+export function looksLikeCode(query: string, courses: Course[]): boolean {
+  const pattern = (text: string) => words(text).join("").replace(/\d/g, "0");
+  const asked = pattern(query.replace(/(?<=\p{L})[\s-]+(?=\d)/gu, ""));
+  if (!/\p{L}0/u.test(asked)) return false;
+  return courses.some(({ code }) => pattern(squash(code)) === asked);
+}
+
 /** Other ways to say a level, as regular expressions. */
 const SYNONYMS = [
   "under[- ]?grad(?:uate)?s?|bachelor['’]?s?|bsc|ug",

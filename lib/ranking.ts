@@ -61,7 +61,7 @@ export function fuse(rankings: Hit[][], k = 60): Hit[] {
     let rank = 0;
     ranking.forEach(({ course, score }, i) => {
       if (score !== ranking[i - 1]?.score) rank = i + 1; // Ties share a rank.
-      const vote = (k + 1) / (k + rank) / rankings.length;
+      const vote = (k + 1) / (k + rank) / rankings.length; // At most 1 in all.
       const sum = vote + (fused.get(course.code)?.score ?? 0);
       fused.set(course.code, { course, score: sum });
     });
