@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { command } from "../lib/kit/command.ts";
+import { WorkbookError } from "../lib/kit/errors.ts";
+
+const HELP = `
+Builds the site into site/dist, from the notebooks, site/docs and course.json.
+It needs no model, kernel or network.
+
+  npm run build -- [--base PATH] [--json]
+
+  --base PATH  The path that the site will be served under, such as /my-course/. Pages work under
+               any path without it; the 404 page needs it to find its way back.
+  --json       Prints {dir, pages, warnings}
+`;
+
+function checkBase(base: string): string {
+  if (/^[\w./~%-]*$/.test(base)) return `/${base}/`.replace(/\/+/g, "/");
+  throw new WorkbookError(`--base is "${base}".`, "Give a path alone, such as /my-course/.");
+}
+
+await command(HELP, { base: { type: "string" }, json: { type: "boolean" } }, async ({ values }) => {
+  const base = values.base === undefined ? undefined : checkBase(values.base);
+  const { buildSite } = await import("./generate/build-site.ts");
+  const report = await buildSite(join(import.meta.dirname, "dist"), { base });
+  for (const warning of report.warnings) console.error(`Warning: ${warning}`);
+  console.log(values.json ? JSON.stringify(report) : `Built ${report.pages} pages in site/dist.`);
+});

@@ -1,0 +1,22 @@
+// The one script on every page. Each part only adds to a page that reads well without it.
+import { mountContents } from "./contents.ts";
+import { mountCopyButtons } from "./copy.ts";
+import { mountProgress } from "./progress.ts";
+import { mountQuiz } from "./quiz.ts";
+import { mountRunPlayer } from "./run-player.ts";
+import { mountSearch } from "./search-dialog.ts";
+import { mountTabs } from "./tabs.ts";
+import { mountThemeSwitch } from "./theme.ts";
+
+const each = (selector: string, mount: (element: HTMLElement) => unknown) =>
+  document.querySelectorAll<HTMLElement>(selector).forEach((element) => mount(element));
+
+mountCopyButtons();
+mountSearch();
+mountProgress();
+each("[data-switch-theme]", mountThemeSwitch);
+each(".tabs", mountTabs);
+each("[data-run]", mountRunPlayer);
+each(".quiz", mountQuiz);
+each(".contents", mountContents);
+each("[data-print]", (button) => button.addEventListener("click", () => print()));

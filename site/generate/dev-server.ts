@@ -1,0 +1,94 @@
+// Vite's dev server, with the pages generated in memory and again after each save.
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { extname, join, sep } from "node:path";
+import { createServer } from "vite";
+import { messageOf } from "../../lib/kit/errors.ts";
+import { notebooksDir } from "../../lib/kit/notebook.ts";
+import { root } from "../../lib/kit/settings.ts";
+import { clientEntries } from "../registry.ts";
+import { html } from "../render/html.ts";
+import { assetTag, viteConfig } from "./bundle.ts";
+import { courseFile } from "./course.ts";
+import { generateFiles } from "./generate.ts";
+import { loadSite, siteDir, type Assets, type SiteFile, type SiteOptions } from "./site.ts";
+
+const TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".json": "application/json",
+  ".svg": "image/svg+xml",
+  ".png": "image/png",
+  ".jpg": "image/jpeg",
+  ".jpeg": "image/jpeg",
+  ".webp": "image/webp",
+  ".gif": "image/gif",
+  ".woff2": "font/woff2",
+};
+
+export const contentType = (path: string): string =>
+  TYPES[extname(path)] ?? "application/octet-stream";
+
+const RELOADER = assetTag("/@vite/client");
+const assets: Assets = (_root, ...entries) =>
+  html`${RELOADER}${entries.map((entry) => assetTag(`/${entry}`))}`;
+
+type Files = Map<string, SiteFile["body"]>;
+
+async function generate(options: SiteOptions): Promise<Files> {
+  const site = loadSite(assets, { ...options, base: "/" });
+  const files = await generateFiles(site);
+  for (const warning of site.warnings) console.error(`Warning: ${warning}`);
+  return new Map(files.map(({ path, body }) => [`/${encodeURI(path)}`, body]));
+}
+
+function respond(files: Files, request: IncomingMessage, response: ServerResponse): void {
+  const asked = (request.url ?? "/").split("?")[0];
+  if (files.has(`${asked}/index.html`)) {
+    return void response.writeHead(302, { location: `${asked}/` }).end();
+  }
+  const path = asked.replace(/\/$/, "/index.html");
+  const served = files.has(path) ? path : "/404.html";
+  response.writeHead(served === path ? 200 : 404, { "content-type": contentType(served) });
+  response.end(files.get(served));
+}
+
+export async function serveSite(
+  port: number,
+  options: SiteOptions = {},
+): Promise<{ url: string; close(): Promise<void> }> {
+  // Generated before the port opens, so that a fault in course.json stops the command.
+  let files: Promise<Files> | undefined = Promise.resolve(await generate(options));
+  const server = await createServer({
+    ...viteConfig,
+    appType: "custom",
+    optimizeDeps: { entries: clientEntries.filter((entry) => entry.endsWith(".ts")) },
+    server: { host: "127.0.0.1", port, watch: { ignored: ["**/site/dist*/**"] } },
+  });
+  server.middlewares.use(async (request, response) => {
+    try {
+      respond(await (files ??= generate(options)), request, response);
+    } catch (error) {
+      response.writeHead(500, { "content-type": TYPES[".html"] });
+      response.end(
+        html`${RELOADER}
+          <p>${messageOf(error)}</p>`.markup,
+      );
+    }
+  });
+
+  const sources = [
+    options.notebooksDir ?? notebooksDir,
+    options.courseFile ?? courseFile,
+    join(siteDir, "docs"),
+    ...["lib", "data"].map((folder) => join(root, folder)),
+  ];
+  server.watcher.add(sources).on("all", (event, path) => {
+    const isSource = sources.some((source) => path === source || path.startsWith(source + sep));
+    if (!isSource || event.endsWith("Dir") || path.includes(".ipynb_checkpoints")) return;
+    files = undefined;
+    server.ws.send({ type: "full-reload" });
+  });
+  await server.listen();
+  return { url: server.resolvedUrls!.local[0], close: () => server.close() };
+}

@@ -1,0 +1,67 @@
+// What a file of lib/ exports, read from its source with TypeScript's own parser.
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import type TS from "typescript";
+import { readText } from "./site.ts";
+
+// An import would make Node scan all 9 MB of it for named exports first.
+const ts: typeof TS = createRequire(import.meta.url)("typescript");
+
+export interface Export {
+  name: string;
+  /** The declaration without its body. */
+  signature: string;
+  comment: string;
+}
+
+const LONGEST_VALUE = 600;
+
+/** A function up to its body, a short value whole, and a long one up to its first line's end. */
+function signatureOf(statement: TS.Statement, declaration: TS.Node): string {
+  const text = statement.getText();
+  const value = ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
+  const body =
+    value && (ts.isFunctionDeclaration(value) || ts.isArrowFunction(value)) && value.body;
+  if (body) return `${text.slice(0, body.getStart() - statement.getStart()).trimEnd()} …`;
+  const isType = ts.isInterfaceDeclaration(statement) || ts.isTypeAliasDeclaration(statement);
+  return isType || text.length <= LONGEST_VALUE ? text : `${text.split("\n")[0]} …`;
+}
+
+function declaredIn(statement: TS.Statement): Export[] {
+  const modifiers = ts.canHaveModifiers(statement) ? ts.getModifiers(statement) : undefined;
+  if (!modifiers?.some(({ kind }) => kind === ts.SyntaxKind.ExportKeyword)) return [];
+  const declarations = ts.isVariableStatement(statement)
+    ? [...statement.declarationList.declarations]
+    : [statement as TS.DeclarationStatement];
+  return declarations.map((declaration) => ({
+    name: declaration.name?.getText() ?? "default",
+    signature: signatureOf(statement, declaration).replace(/^export /, ""),
+    comment:
+      ts.getTextOfJSDocComment(ts.getJSDocCommentsAndTags(declaration).find(ts.isJSDoc)?.comment) ??
+      "",
+  }));
+}
+
+function passedOn(statement: TS.ExportDeclaration, path: string): Export[] {
+  const from = (statement.moduleSpecifier as TS.StringLiteral | undefined)?.text;
+  if (!from?.startsWith(".")) return [];
+  const all = exportsOf(join(dirname(path), from));
+  const clause = statement.exportClause;
+  if (!clause || !ts.isNamedExports(clause)) return all;
+  return clause.elements.flatMap(({ name, propertyName = name }) =>
+    all
+      .filter((each) => each.name === propertyName.text)
+      .map((each) => ({ ...each, name: name.text })),
+  );
+}
+
+export function exportsOf(path: string): Export[] {
+  const source = ts.createSourceFile(path, readText(path), ts.ScriptTarget.Latest, true);
+  return source.statements.flatMap((statement) =>
+    ts.isExportDeclaration(statement) ? passedOn(statement, path) : declaredIn(statement),
+  );
+}
+
+/** The `//` comment that a file opens with. */
+export const openingComment = (source: string): string =>
+  (/^(\/\/.*\n)+/.exec(source)?.[0] ?? "").replace(/^\/\/ ?/gm, "").trim();

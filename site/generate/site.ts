@@ -1,0 +1,102 @@
+// Everything that the site is made from, read once for each build.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { listLessons, notebooksDir, readNotebook, type Lesson } from "../../lib/kit/notebook.ts";
+import { root } from "../../lib/kit/settings.ts";
+import type { Html } from "../render/html.ts";
+import { readCourse, type Course } from "./course.ts";
+
+export const siteDir = join(root, "site");
+
+export interface Doc {
+  slug: string;
+  title: string;
+  /** The first paragraph, as Markdown. */
+  summary: string;
+  /** What follows it. */
+  body: string;
+}
+
+export interface SiteFile {
+  /** From the site's top, such as "glossary/index.html". */
+  path: string;
+  body: string | Uint8Array;
+}
+
+/** The tags that load client entries, such as "client/main.ts", on a page with this `root`. */
+export type Assets = (root: string, ...entries: string[]) => Html;
+
+export interface Site {
+  course: Course;
+  lessons: Lesson[];
+  docs: Doc[];
+  /** The files that the reference covers, such as "lib/calc.ts". */
+  libFiles: string[];
+  assets: Assets;
+  /** The path that the site is served under, if it is known. Only the 404 page needs it. */
+  base?: string;
+  /** Adds a picture to the site, and gives its path from the site's top. */
+  addMedia(bytes: Uint8Array, ending: string): string;
+  media: Map<string, Uint8Array>;
+  warnings: Set<string>;
+}
+
+export interface SiteOptions {
+  notebooksDir?: string;
+  courseFile?: string;
+  base?: string;
+}
+
+/** A text file as an editor on any system may have saved it. */
+export const readText = (path: string): string =>
+  readFileSync(path, "utf8")
+    .replace(/^\uFEFF/, "")
+    .replaceAll("\r\n", "\n");
+
+const filesIn = (dir: string, ending: string): string[] =>
+  (existsSync(dir) ? readdirSync(dir) : []).filter((name) => name.endsWith(ending)).sort();
+
+function readDoc(name: string): Doc {
+  const text = readText(join(siteDir, "docs", name));
+  const slug = name.replace(/\.md$/, "");
+  const [head = "", title = slug, summary = ""] =
+    /^# (.+)\n*((?:(?![#|>-]|```|\d\. ).+\n?)*)/.exec(text) ?? [];
+  return { slug, title, summary: summary.trim(), body: text.slice(head.length) };
+}
+
+function readLessons(dir: string): Lesson[] {
+  // listLessons would fail on a damaged notebook too, but without saying which.
+  for (const name of filesIn(dir, ".ipynb").filter((name) => /^\d\d-/.test(name))) {
+    try {
+      readNotebook(join(dir, name));
+    } catch (error) {
+      throw new WorkbookError(
+        `${name} is not a valid notebook (${messageOf(error)}).`,
+        "Look in it for a merge conflict, or restore it from git.",
+      );
+    }
+  }
+  return listLessons(dir);
+}
+
+export function loadSite(assets: Assets, options: SiteOptions = {}): Site {
+  const media = new Map<string, Uint8Array>();
+  const libFiles = [...filesIn(join(root, "lib"), ".ts"), "kit/index.ts"].map((f) => `lib/${f}`);
+  return {
+    course: readCourse(options.courseFile),
+    lessons: readLessons(options.notebooksDir ?? notebooksDir),
+    docs: filesIn(join(siteDir, "docs"), ".md").map(readDoc),
+    libFiles: libFiles.filter((file) => existsSync(join(root, file))),
+    assets,
+    base: options.base,
+    addMedia(bytes, ending) {
+      const path = `media/${createHash("sha256").update(bytes).digest("hex").slice(0, 12)}${ending}`;
+      media.set(path, bytes);
+      return path;
+    },
+    media,
+    warnings: new Set(),
+  };
+}

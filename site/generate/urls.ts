@@ -1,0 +1,15 @@
+// Where things are in the built site, from its top.
+
+export const lessonUrl = ({ slug }: { slug: string }): string => `lessons/${slug}/`;
+
+export const notebookUrl = ({ slug }: { slug: string }): string => `lessons/${slug}/${slug}.ipynb`;
+
+/** Two of the manual's files make up the set-up page. */
+export function docUrl({ slug }: { slug: string }): string {
+  if (slug === "setup") return "setup/";
+  return slug === "troubleshooting" ? "setup/#troubleshooting" : `manual/${slug}/`;
+}
+
+/** From "lib/calc.ts" to "reference/calc/", and from "lib/kit/index.ts" to "reference/kit/". */
+export const referenceUrl = (file: string): string =>
+  `reference/${file.replace(/^lib\/|(\/index)?\.ts$/g, "")}/`;

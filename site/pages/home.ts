@@ -1,0 +1,162 @@
+import { figureIn, type RunData } from "../../lib/kit/figure-data.ts";
+import type { Lesson } from "../../lib/kit/notebook.ts";
+import { duration, partsOf } from "../generate/parts.ts";
+import type { Site, SiteFile } from "../generate/site.ts";
+import { lessonUrl } from "../generate/urls.ts";
+import { renderCode } from "../render/code.ts";
+import { pageContext, type PageContext } from "../render/context.ts";
+import { html, type Child, type Html } from "../render/html.ts";
+import { plainText, renderInline } from "../render/markdown.ts";
+import { renderRun } from "../render/run-player.ts";
+import { ABILITIES, FACTS, HEADLINE, PITCH, READING, STACK } from "./home-text.ts";
+import { renderPage } from "./layout.ts";
+
+const GRAPH_LESSON = "05";
+
+/** A finished run that calls a tool, from the lesson on graphs if it has one. */
+function showpiece(lessons: Lesson[]): { run: RunData; lesson: Lesson } | undefined {
+  const runs = lessons.flatMap((lesson) =>
+    lesson.notebook.cells
+      .flatMap(({ outputs = [] }) => outputs.map(({ data }) => figureIn(data)))
+      .filter((figure) => figure?.kind === "run")
+      .filter(({ end }) => end.status === "finished")
+      .filter(({ steps }) => steps.some(({ change }) => change.messages[0]?.role === "tool"))
+      .map((run) => ({ run, lesson })),
+  );
+  return runs.find(({ lesson }) => lesson.number === GRAPH_LESSON) ?? runs[0];
+}
+
+function hero({ site, root }: PageContext): Html {
+  const [first] = site.lessons;
+  const shown = showpiece(site.lessons);
+  const caption = shown && `A recorded run from lesson ${shown.lesson.number}.`;
+  return html`<section class="hero">
+    <div class="hero-text">
+      <p class="label">${site.lessons.length} lessons · ${duration(site.lessons)} · TypeScript</p>
+      <h1>${HEADLINE.plain} <em>${HEADLINE.marked}</em></h1>
+      <p class="lede">${PITCH}</p>
+      <p class="actions">
+        ${first && html`<a class="button primary" data-continue href="${root}${lessonUrl(first)}">Start with lesson ${first.number}</a>`}
+        <a class="button" href="#syllabus">See the syllabus</a>
+      </p>
+      <ul class="facts">
+        ${FACTS.map((fact) => html`<li>${fact}</li>`)}
+      </ul>
+    </div>
+    ${shown && renderRun({ ...shown.run, caption }, { autoplay: true })}
+  </section>`;
+}
+
+const band = (id: string, title: string, lede: Child, body: Child) =>
+  html`<section class="band">
+    <header>
+      <h2 id="${id}">${title}</h2>
+      <p>${lede}</p>
+    </header>
+    <div>${body}</div>
+  </section>`;
+
+function abilities({ site, root }: PageContext): Html {
+  const items = ABILITIES.map(({ lesson: number, tool, title, ask, how }) => {
+    const lesson = site.lessons.find((each) => each.number === number);
+    if (!lesson) return undefined;
+    return html`<li>
+      <h3>${title}</h3>
+      <p class="ask">${ask}</p>
+      <p>${how}</p>
+      <p class="label">
+        <code>${tool}</code> <a href="${root}${lessonUrl(lesson)}">Lesson ${number}</a>
+      </p>
+    </li>`;
+  });
+  return html`<ul class="abilities">
+    ${items}
+  </ul>`;
+}
+
+const stack = () =>
+  html`<ul class="stack">
+    ${STACK.map(
+      ({ job, name, text }) =>
+        html`<li>
+          <p class="label">${job}</p>
+          <h3>${name}</h3>
+          <p>${text}</p>
+        </li>`,
+    )}
+  </ul>`;
+
+function oneCommand({ site, root }: PageContext): Html {
+  const { repository } = site.course;
+  const before = repository
+    ? `git clone ${repository} workbook\ncd workbook`
+    : "# in the course's folder";
+  return html`${renderCode(`${before}\nnpm start`, "sh")}
+    <p>
+      It tells you the download sizes, fetches the models and the tools, and opens the first lesson
+      in JupyterLab. VS Code works too. See
+      <a href="${root}setup/">set-up for macOS, Linux and Windows</a>.
+    </p>`;
+}
+
+function syllabus(context: PageContext): Html[] {
+  const row = (lesson: Lesson) =>
+    html`<li data-lesson="${lesson.slug}">
+      <span class="stop">${lesson.number}</span>
+      <a href="${context.root}${lessonUrl(lesson)}">${plainText(lesson.title)}</a>
+      <span class="minutes">${lesson.meta.minutes} min</span>
+      <p>${renderInline(lesson.meta.summary, context)}</p>
+    </li>`;
+  return partsOf(context.site.lessons).map(
+    ({ part, title, lessons }) =>
+      html`<div class="part" data-part>
+        <header>
+          <h3>Part ${part}: ${title}</h3>
+          <p class="label">${duration(lessons)} <span data-tally></span></p>
+        </header>
+        <ol class="path">
+          ${lessons.map(row)}
+        </ol>
+      </div>`,
+  );
+}
+
+const reading = () =>
+  html`<ul class="reading">
+    ${READING.map(
+      ({ title, url, text }) =>
+        html`<li>
+          <a href="${url}">${title}</a>
+          <p>${text}</p>
+        </li>`,
+    )}
+  </ul>`;
+
+export function homePage(site: Site): SiteFile[] {
+  const context = pageContext(site, "index.html", "notebooks/index");
+  const body = html`${[
+    hero(context),
+    band(
+      "what-you-will-build",
+      "What you will build",
+      "One agent with four tools. You write each tool, and the loop that lets the model choose among them.",
+      abilities(context),
+    ),
+    band(
+      "stack",
+      "Three parts, all local",
+      "The libraries that you will meet at work, called as their own docs call them.",
+      stack(),
+    ),
+    band("start", "One command", "You bring Node and Python.", oneCommand(context)),
+    band(
+      "syllabus",
+      "Syllabus",
+      "Read a lesson here or run it as a notebook. Each has exercises and a quiz, and starts cold, so you can join anywhere.",
+      syllabus(context),
+    ),
+    band("further-reading", "Further reading", "The makers' own docs, and two papers.", reading()),
+  ]}`;
+  const page = { title: "", description: PITCH, searchable: false, body };
+  return [renderPage(context, { ...page, layout: "wide" })];
+}

@@ -1,0 +1,75 @@
+// A notebook's cells, in order, as the body of its page.
+import { joinText, type Cell, type Lesson } from "../../lib/kit/notebook.ts";
+import { readExerciseHelp, type ExerciseHelp } from "../generate/exercises.ts";
+import { renderCode } from "../render/code.ts";
+import type { PageContext } from "../render/context.ts";
+import { html, withCode, type Child, type Html } from "../render/html.ts";
+import { renderInline, renderMarkdown } from "../render/markdown.ts";
+import { renderOutputs } from "../render/outputs.ts";
+import { renderQuiz } from "../render/quiz.ts";
+
+export const fold = (summary: Child, body: Child): Html =>
+  html`<details class="fold">
+    <summary>${summary}</summary>
+    <div>${body}</div>
+  </details>`;
+
+function renderHelp({ hints, solution }: ExerciseHelp, context: PageContext): Html {
+  const solved =
+    solution &&
+    fold("Solution", [
+      renderCode(solution.code, "ts", { label: "Solution" }),
+      renderMarkdown(solution.explanation, context),
+      solution.mistake && [
+        renderCode(solution.mistake.code, "ts", { label: "A common mistake" }),
+        renderMarkdown(solution.mistake.explanation, context),
+      ],
+    ]);
+  return html`<div class="help">
+    ${hints.map((hint, i) => fold(`Hint ${i + 1}`, html`<p>${withCode(hint)}</p>`))}${solved}
+  </div>`;
+}
+
+const objectives = ({ meta }: Lesson, context: PageContext) =>
+  html`<div class="objectives">
+    <p class="label">What you will learn</p>
+    <ul>
+      ${meta.objectives.map((text) => html`<li>${renderInline(text, context)}</li>`)}
+    </ul>
+  </div>`;
+
+function renderCell(cell: Cell, lesson: Lesson, context: PageContext): Html {
+  const source = joinText(cell.source);
+  if (cell.cell_type === "markdown") {
+    if (cell !== lesson.notebook.cells[0]) return renderMarkdown(source, context);
+    const opening = renderMarkdown(source.replace(/^# .*\n?/, ""), context);
+    return html`${opening}${objectives(lesson, context)}`;
+  }
+  if (cell.cell_type === "raw") return renderCode(source, "text");
+  const { exercise, twin } = cell.metadata.workbook ?? {};
+  const label = exercise ? "Your code" : twin && `TypeScript · kept in ${twin}`;
+  // The quiz comes from the metadata, which is newer than the saved output after an edit.
+  const isQuiz = /^await quiz\("\d+"\);?$/.test(source);
+  return html`<div class="cell" data-cell="${cell.id}">
+    ${renderCode(source, "ts", { label })}
+    ${isQuiz ? renderQuiz(lesson.meta.quiz) : renderOutputs(cell.outputs, context)}
+  </div>`;
+}
+
+export async function renderCells(lesson: Lesson, context: PageContext): Promise<Html> {
+  const help = await readExerciseHelp(lesson);
+  const { cells } = lesson.notebook;
+  const parts: Html[] = [];
+  for (const [i, cell] of cells.entries()) {
+    const rendered = renderCell(cell, lesson, context);
+    const id = cell.metadata.workbook?.exercise;
+    if (!id) {
+      parts.push(rendered);
+      continue;
+    }
+    const task = /^### /.test(joinText(cells[i - 1]?.source ?? "")) && parts.pop();
+    const hints = help.has(id) && renderHelp(help.get(id)!, context);
+    parts.push(html`<div class="exercise" data-exercise="${id}">${task}${rendered}${hints}</div>`);
+  }
+  return html`${parts}`;
+}

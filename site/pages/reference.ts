@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import { root } from "../../lib/kit/settings.ts";
+import { exportsOf, openingComment } from "../generate/exports.ts";
+import { readText, type Site, type SiteFile } from "../generate/site.ts";
+import { lessonUrl, referenceUrl } from "../generate/urls.ts";
+import { renderCode } from "../render/code.ts";
+import { pageContext, type PageContext } from "../render/context.ts";
+import { html, withCode } from "../render/html.ts";
+import { plainText, renderHeading } from "../render/markdown.ts";
+import { renderPage, titleBlock } from "./layout.ts";
+import { fold } from "./lesson-cells.ts";
+import { linkRail, pageList } from "./navigation.ts";
+
+const linkTo = (file: string) => ({ url: referenceUrl(file), text: file });
+
+const rail = (context: PageContext) =>
+  linkRail(context, "Reference", context.site.libFiles.map(linkTo));
+
+function builtIn(file: string, { site, root }: PageContext) {
+  const lesson = site.lessons.find(({ notebook }) =>
+    notebook.cells.some(({ metadata }) => metadata.workbook?.twin === file),
+  );
+  if (!lesson) return undefined;
+  const name = `lesson ${lesson.number}, ${plainText(lesson.title)}`;
+  return html`<p class="provenance">
+    Built in <a href="${root}${lessonUrl(lesson)}">${name}</a>.
+  </p>`;
+}
+
+function filePage(site: Site, file: string): SiteFile {
+  const context = pageContext(site, `${referenceUrl(file)}index.html`, file);
+  const source = readText(join(root, file));
+  const about = openingComment(source).split("\n\n")[0];
+  const sections = exportsOf(join(root, file)).map(({ name, signature, comment }) => [
+    renderHeading(context, 2, name),
+    comment && html`<p>${withCode(comment)}</p>`,
+    renderCode(signature, "ts"),
+  ]);
+  return renderPage(context, {
+    title: file,
+    description: about || `What ${file} exports, and its source.`,
+    section: "Reference",
+    name: "reference",
+    rail: rail(context),
+    body: html`${titleBlock("Reference", file, about && withCode(about), builtIn(file, context))}
+      ${sections}${renderHeading(context, 2, "Source")}
+      <div class="files">
+        ${fold("The complete file", renderCode(source.trimEnd(), "ts", { label: file }))}
+      </div>`,
+  });
+}
+
+function indexPage(site: Site): SiteFile {
+  const context = pageContext(site, "reference/index.html");
+  const description = "What the lessons build is kept in lib/, so that any lesson can start cold.";
+  const pages = site.libFiles.map((file) => ({
+    ...linkTo(file),
+    summary: html`${exportsOf(join(root, file)).map(({ name }) => html`<code>${name}</code> `)}`,
+  }));
+  return renderPage(context, {
+    title: "Reference",
+    description,
+    section: "Reference",
+    searchable: false,
+    rail: rail(context),
+    body: html`${titleBlock("Look it up", "Reference", description)}${pageList(context, pages)}`,
+  });
+}
+
+export const referencePages = (site: Site): SiteFile[] => [
+  indexPage(site),
+  ...site.libFiles.map((file) => filePage(site, file)),
+];

@@ -1,0 +1,31 @@
+// What the site is made of. A new kind of page, script or lesson section joins one of these lists.
+import type { Site, SiteFile } from "./generate/site.ts";
+import { docPages } from "./pages/docs.ts";
+import { glossaryPage } from "./pages/glossary.ts";
+import { homePage } from "./pages/home.ts";
+import { lessonFiles } from "./pages/lesson-files.ts";
+import { lessonPages, type LessonLink, type LessonSection } from "./pages/lesson.ts";
+import { notFoundPage } from "./pages/not-found.ts";
+import { referencePages } from "./pages/reference.ts";
+import { setupPage } from "./pages/setup.ts";
+
+export type Generator = (site: Site) => SiteFile[] | Promise<SiteFile[]>;
+
+/** Scripts and style sheets for Vite to bundle, from site/. Pages load them with `site.assets`. */
+export const clientEntries: string[] = ["client/main.ts", "styles/site.css"];
+
+/** Links under a lesson's title, after the one to its notebook. */
+const lessonLinks: LessonLink[] = [];
+
+/** Sections after a lesson's last cell. */
+const lessonSections: LessonSection[] = [lessonFiles];
+
+export const generators: Generator[] = [
+  homePage,
+  setupPage,
+  (site) => lessonPages(site, { links: lessonLinks, sections: lessonSections }),
+  docPages,
+  glossaryPage,
+  referencePages,
+  notFoundPage,
+];

@@ -1,0 +1,51 @@
+// The course's name, logo and colour, for the head and header of a page or a deck.
+import { readFileSync } from "node:fs";
+import { extname } from "node:path";
+import { readableAccent } from "../generate/colour.ts";
+import type { PageContext } from "./context.ts";
+import { html, trusted, type Html } from "./html.ts";
+
+/** Two nodes and the loop between them. */
+const MARK = trusted(
+  '<rect width="32" height="32" rx="8" fill="currentColor"/>' +
+    '<path d="M17 7.6a8.5 8.5 0 0 1 7.5 8.9M15 24.4a8.5 8.5 0 0 1-7.5-8.9" fill="none" stroke="#fff" stroke-width="2.4" stroke-linecap="round"/>' +
+    '<circle cx="10.5" cy="9.5" r="3.2" fill="#fff"/><circle cx="21.5" cy="22.5" r="3.2" fill="#fff"/>',
+);
+
+/** Runs before the first paint, so that neither the theme nor the chosen tab flashes. */
+const BOOT = trusted(
+  "<script>{const d=document.documentElement.dataset,u=navigator.userAgent;d.js='';" +
+    "d.os=/Windows/.test(u)?'windows':/Mac|iPhone|iPad/.test(u)?'macos':'linux';" +
+    "try{const t=localStorage['workbook-theme'],o=localStorage['workbook-os'];" +
+    "if(/^(light|dark)$/.test(t))d.theme=t;if(/^(macos|linux|windows)$/.test(o))d.os=o}catch{}}</script>",
+);
+
+function logoUrl({ site, root }: PageContext): string {
+  const { logo, accent } = site.course;
+  if (logo) return root + site.addMedia(readFileSync(logo), extname(logo).toLowerCase());
+  const colour = readableAccent(accent, "light");
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" color="${colour}">${MARK}</svg>`;
+  return root + site.addMedia(Buffer.from(svg), ".svg");
+}
+
+export const renderLogo = (context: PageContext): Html =>
+  html`<img class="logo" src="${logoUrl(context)}" alt="" width="28" height="28" />`;
+
+/** The course's title, with its code if it has one. */
+export const courseName = ({ site }: PageContext): string =>
+  [site.course.code, site.course.title].filter(Boolean).join(" · ");
+
+/** What every page's `<head>` starts with: titles, the icon, the accent and the reader's theme. */
+export function renderHead(context: PageContext, title: string, description: string): Html {
+  const { accent } = context.site.course;
+  const shades = `${readableAccent(accent, "light")},${readableAccent(accent, "dark")}`;
+  const fullTitle = [title, courseName(context)].filter(Boolean).join(" · ");
+  return html`<meta charset="utf-8" />
+    <meta name="viewport" content="width=device-width, initial-scale=1" />
+    <title>${fullTitle}</title>
+    <meta name="description" content="${description}" />
+    <meta property="og:title" content="${fullTitle}" />
+    <meta property="og:description" content="${description}" />
+    <link rel="icon" href="${logoUrl(context)}" />
+    ${trusted(`<style>:root{--accent:light-dark(${shades})}</style>`)}${BOOT}`;
+}

@@ -1,0 +1,59 @@
+// A run as a still picture: the whole path and every message. client/run-player.ts animates it.
+// This file and what it imports run in browsers too.
+import type { EdgeData, RunData, StateChange } from "../../lib/kit/figure-data.ts";
+import { html, type Html } from "./html.ts";
+import { renderMessage } from "./messages.ts";
+import { renderSvg } from "./svg.ts";
+
+const ENDINGS = {
+  finished: "The run is over.",
+  interrupted: "The run is paused.",
+  "step-limit": "The run reached its step limit.",
+};
+
+const frame = (node: string, edges: EdgeData[], title: string, note: string, body?: Html) =>
+  html`<li class="run-step" data-node="${node}" data-edges="${JSON.stringify(edges)}">
+    <p class="run-title"><b>${title}</b> <span>${note}</span></p>
+    ${body}
+  </li>`;
+
+const renderChange = ({ messages, values }: StateChange) =>
+  html`${messages.map(renderMessage)}${Object.entries(values).map(
+    ([key, value]) => html`<pre class="run-value"><b>${key}</b> = ${value}</pre>`,
+  )}`;
+
+function describe({ messages, values }: StateChange, before: number): string {
+  const changes = Object.keys(values).map((key) => `sets ${key}`);
+  if (messages.length > 0) changes.unshift(`messages ${before} → ${before + messages.length}`);
+  return changes.join(", ") || "changes nothing";
+}
+
+/** With `autoplay` it plays by itself, unless the reader prefers less motion. */
+export function renderRun(run: RunData, options: { autoplay?: boolean } = {}): Html {
+  let count = 0;
+  const steps = [{ node: "__start__", edges: [], change: run.input }, ...run.steps].map(
+    ({ node, edges, change }, i) => {
+      const note = describe(change, count);
+      count += change.messages.length;
+      return frame(node, edges, i === 0 ? "start" : node, note, renderChange(change));
+    },
+  );
+  const { status, edges, note } = run.end;
+  const [node, title] = status === "finished" ? ["__end__", "end"] : ["", "stopped"];
+  const caption = [run.caption, run.model && `Model: ${run.model}`].filter(Boolean);
+  return html`<figure class="figure run" data-run="${options.autoplay ? "autoplay" : ""}">
+    <div class="run-stage">
+      <div class="run-graph">${renderSvg(run.svg, run.alt)}</div>
+      <ol class="run-steps" tabindex="0" aria-label="The run's steps. Arrow keys move through them">
+        ${steps}${frame(node, edges, title, note ?? ENDINGS[status])}
+      </ol>
+    </div>
+    <div class="run-controls needs-js">
+      <button type="button" data-step="back">← Back</button>
+      <button type="button" data-step="next">Next →</button>
+      <button type="button" data-step="play">Play</button>
+      <span class="run-status" aria-live="polite"></span>
+    </div>
+    ${caption.length > 0 && html`<figcaption>${caption.map((t) => html`<span>${t}</span> `)}</figcaption>`}
+  </figure>`;
+}
