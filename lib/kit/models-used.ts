@@ -1,0 +1,11 @@
+// The models that this process has used, which the lesson runner saves beside a lesson's outputs.
+
+export type ModelJob = "chat" | "embed" | "clip";
+
+/** The runner reads this global from a cell, so that it need not import anything there. */
+export const MODELS_USED = "workbook.models";
+
+export function noteModel(job: ModelJob, name: string): void {
+  const shared = globalThis as Record<symbol, Partial<Record<ModelJob, string>>>;
+  (shared[Symbol.for(MODELS_USED)] ??= {})[job] = name;
+}
