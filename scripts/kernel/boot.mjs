@@ -1,6 +1,6 @@
 // Starts the kernel's two threads. Cells run on the main one. The Jupyter server and the
 // compiler run on a worker, which therefore still answers while a cell is stuck in a loop.
-import module from "node:module";
+import { register } from "node:module";
 import { isMainThread, Worker } from "node:worker_threads";
 
 if (isMainThread) {
@@ -14,13 +14,10 @@ if (isMainThread) {
     stdout: true,
     stderr: true,
   });
-  const { register } = await import("tsx/esm/api");
-  register({ tsconfig: false });
-  module.register("./resolve.mjs", import.meta.url);
+  register("./hooks.mjs", import.meta.url);
   const { serveCells } = await import("./runtime.ts");
   serveCells(server, interrupted);
 } else {
-  const { register } = await import("tsx/esm/api");
-  register({ tsconfig: false });
+  register("./hooks.mjs", import.meta.url);
   await import("./server.ts");
 }

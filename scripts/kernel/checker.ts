@@ -3,16 +3,26 @@
 import type * as TS from "typescript";
 import { declarationsOf, parse, type Meaning } from "./declarations.ts";
 import { excerpt } from "./excerpt.ts";
-import { createService, inNotebookFolder } from "./language.ts";
+import { createService, inNotebookFolder, isPackageFile } from "./language.ts";
 import type { CellError } from "./messages.ts";
 import { ts } from "./tslab.ts";
 
 const MAX_ERRORS = 5;
+/** A package without types is used unchecked. */
+const NO_DECLARATION_FILE = 7016;
+const UNKNOWN_NAME = "If an earlier cell declares it, run that cell first.";
+const ADVICE: Record<number, string> = {
+  2304: UNKNOWN_NAME,
+  2552: UNKNOWN_NAME,
+  18004: UNKNOWN_NAME,
+  2307: "A path starts at the notebook's folder. A package needs `npm install NAME` in the course's.",
+};
 
 const entry = inNotebookFolder("__cell.mts");
 const memory = new Map<string, string>();
 const service = createService(entry, memory);
 const scope = new Map<string, Meaning & { from: string }>();
+const lastSeen = new Map<string, string>();
 let revision = 0;
 
 /** Brings an earlier name into a cell, or the half of it that the cell does not redeclare. */
@@ -44,7 +54,7 @@ export function typeErrors(file: TS.SourceFile): CellError | undefined {
   const offset = open(file);
   const syntax = service.getSyntacticDiagnostics(entry);
   const problems = (syntax.length > 0 ? syntax : service.getSemanticDiagnostics(entry)).filter(
-    ({ start = 0, category }) => start >= offset && category === ts.DiagnosticCategory.Error,
+    ({ start = 0, code }) => start >= offset && code !== NO_DECLARATION_FILE,
   );
   if (problems.length === 0) return undefined;
 
@@ -57,7 +67,8 @@ export function typeErrors(file: TS.SourceFile): CellError | undefined {
   const evalue = reports[0][0];
   const traceback = [`${ename}: the cell did not run.`, ...reports.flat()];
   if (problems.length > MAX_ERRORS) traceback.push(`… and ${problems.length - MAX_ERRORS} more.`);
-  return { ename, evalue, traceback };
+  const advice = new Set(problems.flatMap(({ code }) => ADVICE[code] ?? []));
+  return { ename, evalue, traceback: [...traceback, ...advice] };
 }
 
 /** Lets later cells see this one's declarations, except those that it never reached. */
@@ -73,10 +84,35 @@ export function remember(file: TS.SourceFile, unreached: string[]): void {
   }
 }
 
+/** The files behind the cell just checked that were edited since Node may have loaded them. */
+export function editedFiles(): string[] {
+  const files = service.getProgram()?.getSourceFiles() ?? [];
+  return files.flatMap(({ fileName, text }) => {
+    if (isPackageFile(fileName) || memory.has(fileName)) return [];
+    const before = lastSeen.get(fileName) ?? text;
+    lastSeen.set(fileName, text);
+    return before === text ? [] : [fileName];
+  });
+}
+
+/** The doc comment that stands just before a declaration. */
+function commentOn({ fileName, textSpan, contextSpan = textSpan }: TS.DefinitionInfo): string {
+  const text = service.getProgram()?.getSourceFile(fileName)?.text ?? "";
+  const before = text.slice(0, contextSpan.start).trimEnd();
+  const start = before.lastIndexOf("/**");
+  if (start < 0 || before.indexOf("*/", start) !== before.length - 2) return "";
+  return before
+    .slice(start + 3, -2)
+    .replace(/^[ \t]*\* ?/gm, "")
+    .trim();
+}
+
 export function inspect(source: string, position: number): TS.QuickInfo | undefined {
-  const at = open(parse(source)) + position;
   // Shift-Tab is usually pressed just inside a call's bracket.
-  return service.getQuickInfoAtPosition(entry, source[position - 1] === "(" ? at - 1 : at);
+  const at = open(parse(source)) + position - (source[position - 1] === "(" ? 2 : 0);
+  const info = service.getQuickInfoAtPosition(entry, at);
+  const text = service.getDefinitionAtPosition(entry, at)?.map(commentOn).find(Boolean);
+  return info && text ? { ...info, documentation: [{ kind: "text", text }] } : info;
 }
 
 export interface Completions {

@@ -1,7 +1,7 @@
 // Turns a cell into the body of an async function. Top-level declarations become assignments
 // to variables that outlive the cell, so `const x` may run twice and older functions see the new x.
 import type * as TS from "typescript";
-import { boundNames, importedNames } from "./declarations.ts";
+import { boundNames, declarationsOf, importedNames } from "./declarations.ts";
 import { RUNTIME, type CompiledCell } from "./messages.ts";
 import { ts } from "./tslab.ts";
 
@@ -27,7 +27,10 @@ export function compile(file: TS.SourceFile, count: number): CompiledCell {
       sourceMap: true,
     },
     transformers: {
-      after: [redirect, () => (js) => shareDeclarations(js, variables, result?.end)],
+      after: [
+        redirect(new Set(declarationsOf(file).keys())),
+        () => (js) => shareDeclarations(js, variables, result?.end),
+      ],
     },
   });
   const code = outputText.replace(/\/\/# sourceMappingURL=.*\s*$/, "");
@@ -39,27 +42,39 @@ function awaits(node: TS.Node): boolean {
   return !ts.isFunctionLike(node) && Boolean(ts.forEachChild(node, awaits));
 }
 
-/** Sends `import()` and `import.meta` to the runtime, and lets it stop each loop and `await`. */
-const redirect: TS.TransformerFactory<TS.SourceFile> = (context) => {
-  function visit(original: TS.Node): TS.Node {
-    if (ts.isMetaProperty(original) && original.keywordToken === ts.SyntaxKind.ImportKeyword) {
-      return runtime("meta");
+/**
+ * Sends `import()` and `import.meta` to the runtime, and lets it stop each loop, `await` and
+ * recursion. V8 could stop any code from outside, but after an `await` that crashes Node.
+ */
+const redirect =
+  (ownNames: Set<string>): TS.TransformerFactory<TS.SourceFile> =>
+  (context) => {
+    function visit(original: TS.Node): TS.Node {
+      if (ts.isMetaProperty(original) && original.keywordToken === ts.SyntaxKind.ImportKeyword) {
+        return runtime("meta");
+      }
+      const body = ts.isIterationStatement(original, false) ? original.statement : undefined;
+      const visitChild = (child: TS.Node): TS.Node => {
+        if (child !== body) return visit(child);
+        const check = statement(call(awaits(original) ? "resume" : "poll"));
+        return make.createBlock([check, visit(child) as TS.Statement], true);
+      };
+      const node = ts.visitEachChild(original, visitChild, context);
+      if (ts.isAwaitExpression(node)) return ts.setTextRange(call("resume", node), node);
+      if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword) {
+        return ts.setTextRange(call("import", ...node.arguments), node);
+      }
+      const callee =
+        ts.isCallExpression(node) && !node.questionDotToken ? node.expression : undefined;
+      if (callee && ts.isIdentifier(callee) && ownNames.has(callee.text)) {
+        return make.createParenthesizedExpression(
+          make.createComma(call("poll"), node as TS.CallExpression),
+        );
+      }
+      return node;
     }
-    const body = ts.isIterationStatement(original, false) ? original.statement : undefined;
-    const visitChild = (child: TS.Node): TS.Node => {
-      if (child !== body) return visit(child);
-      const check = statement(call(awaits(original) ? "resume" : "poll"));
-      return make.createBlock([check, visit(child) as TS.Statement], true);
-    };
-    const node = ts.visitEachChild(original, visitChild, context);
-    if (ts.isAwaitExpression(node)) return ts.setTextRange(call("resume", node), node);
-    if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword) {
-      return ts.setTextRange(call("import", ...node.arguments), node);
-    }
-    return node;
-  }
-  return (file) => ts.visitEachChild(file, visit, context);
-};
+    return (file) => ts.visitEachChild(file, visit, context);
+  };
 
 /** The pattern of `const { a, b: [c = 1] } = …`, as the left side of an assignment. */
 function target(name: TS.BindingName): TS.Expression {

@@ -1,7 +1,7 @@
 // A cell's imports. They go through Node's own loader, so lib/ and cells share each package.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { shortenMessages } from "./present.ts";
+import { shortenLangChain } from "./present.ts";
 
 type Module = Record<string, unknown>;
 
@@ -11,7 +11,7 @@ const lib = new URL("../../lib/", import.meta.url).href;
 /** A cell's `import.meta`. */
 export const meta = { url: pathToFileURL(filename).href, filename, dirname: process.cwd() };
 
-let messagesShortened: Promise<void> | undefined;
+let shortened: Promise<void> | undefined;
 
 export async function importModule(
   specifier: string,
@@ -19,19 +19,14 @@ export async function importModule(
 ): Promise<Module> {
   const request = encodeURIComponent(JSON.stringify([String(specifier), meta.url]));
   const module = await import(`cell:${request}`, options);
-  // Anything but Node's own modules may have brought LangChain with it.
-  if (/langchain|^\.|^file:/.test(specifier)) {
-    await (messagesShortened ??= import("@langchain/core/messages").then(({ BaseMessage }) =>
-      shortenMessages(BaseMessage.prototype),
-    ));
-  }
+  // A file may bring LangChain with it.
+  if (/langchain|^\.|^file:/.test(specifier)) await (shortened ??= shortenLangChain());
   return module;
 }
 
 /** The values for an import statement. A name that is only a type gives undefined. */
 export async function importNames(specifier: string, names: string[]): Promise<unknown[]> {
-  const json = specifier.endsWith(".json") ? { with: { type: "json" } } : undefined;
-  const module = await importModule(specifier, json);
+  const module = await importModule(specifier);
   // Node cannot see every named export of a CommonJS package.
   const named = (name: string): unknown =>
     name in module ? module[name] : (module.default as Module | undefined)?.[name];

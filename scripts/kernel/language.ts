@@ -5,16 +5,16 @@ import type * as TS from "typescript";
 import { ts } from "./tslab.ts";
 
 const course = join(import.meta.dirname, "..", "..");
+const notebookFolder = process.cwd();
 
 /** TypeScript writes paths with forward slashes on every system. */
 export const inNotebookFolder = (name: string): string =>
   join(notebookFolder, name).replaceAll("\\", "/");
-const notebookFolder = process.cwd();
 
 const options: TS.CompilerOptions = {
   strict: true,
   target: ts.ScriptTarget.ES2023,
-  lib: ["lib.es2023.d.ts", "lib.dom.d.ts", "lib.dom.iterable.d.ts", "lib.dom.asynciterable.d.ts"],
+  lib: ["lib.es2023.d.ts"],
   module: ts.ModuleKind.ESNext,
   // Reads `exports` as Node does, but lets an import leave out its extension.
   moduleResolution: ts.ModuleResolutionKind.Bundler,
@@ -27,28 +27,48 @@ const options: TS.CompilerOptions = {
   noEmit: true,
 };
 
+// What code written with the browser's types expects of fetch. Cells go without the rest of them:
+// they are slow to load, and would pass off a forgotten `prompt` or `history` as declared.
+const FETCH_TYPES = `
+  interface Response { json(): Promise<any> }
+  type RequestInfo = Request | string;
+  type HeadersInit = NonNullable<RequestInit["headers"]>;
+  type BodyInit = NonNullable<RequestInit["body"]>;`;
+
+export const isPackageFile = (file: string): boolean => file.includes("/node_modules/");
+
 export function createService(entry: string, memory: Map<string, string>): TS.LanguageService {
+  const fetchTypes = inNotebookFolder("__fetch.d.ts");
+  memory.set(fetchTypes, FETCH_TYPES);
+  // The service asks for every file's text at every cell, changed or not.
+  const packageFiles = new Map<string, string | undefined>();
   const packages = ts.createModuleResolutionCache(course, (name) => name, options);
 
-  // The same order as in resolve.mjs. A learner's imports are never cached: the file may appear.
+  // The same order as in hooks.mjs. A learner's imports are never cached: the file may appear.
   function resolve(name: string, from: string, mode: TS.ResolutionMode) {
     const find = (parent: string, cache?: TS.ModuleResolutionCache) =>
       ts.resolveModuleName(name, parent, options, host, cache, undefined, mode);
-    if (from.includes("/node_modules/")) return find(from, packages);
+    if (isPackageFile(from)) return find(from, packages);
     if (name.startsWith(".")) return find(from);
     const ours = find(join(course, "cell.ts").replaceAll("\\", "/"), packages);
     return ours.resolvedModule ? ours : find(from);
   }
 
-  const host: TS.LanguageServiceHost & TS.ModuleResolutionHost = {
+  const host: TS.LanguageServiceHost &
+    Pick<TS.CompilerHost, "getModuleResolutionCache"> &
+    TS.ModuleResolutionHost = {
     getCompilationSettings: () => options,
-    getScriptFileNames: () => [entry],
+    getScriptFileNames: () => [entry, fetchTypes],
+    // Most of a package's declarations are comments. Hover reads one when it is wanted.
+    jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
+    getModuleResolutionCache: () => packages,
     getScriptVersion(file) {
-      if (file.includes("/node_modules/")) return "";
+      if (isPackageFile(file)) return "";
       return memory.get(file) ?? String(statSync(file, { throwIfNoEntry: false })?.mtimeMs);
     },
     getScriptSnapshot(file) {
-      const text = host.readFile(file);
+      const text = packageFiles.get(file) ?? host.readFile(file);
+      if (isPackageFile(file)) packageFiles.set(file, text);
       return text === undefined ? undefined : ts.ScriptSnapshot.fromString(text);
     },
     readFile: (file) => memory.get(file) ?? ts.sys.readFile(file),

@@ -17,18 +17,51 @@ export function asJson(bundle: unknown): MimeBundle | undefined {
   return bundle == null ? undefined : JSON.parse(JSON.stringify(bundle));
 }
 
-const MESSAGE_FIELDS = ["content", "name", "tool_calls", "invalid_tool_calls", "tool_call_id"];
+const RUNNABLE_FIELDS = [
+  "name",
+  "description",
+  "model",
+  "temperature",
+  "inputVariables",
+  "tools",
+  "bound",
+  "steps",
+];
 
-/** LangChain prints a message as some forty lines of bookkeeping. This keeps what was said. */
-export function shortenMessages(prototype: object): void {
+type Fields = Record<string, unknown>;
+
+function printAs(prototype: object, pick: (value: Fields) => Fields): void {
   Object.defineProperty(prototype, inspect.custom, {
     configurable: true,
-    value(this: Record<string, unknown>, depth: number, options: InspectOptions): string {
-      const said = MESSAGE_FIELDS.map((field) => [field, this[field]] as const).filter(
-        ([field, value]) => field === "content" || (value as string | unknown[])?.length > 0,
-      );
-      const fields = inspect(Object.fromEntries(said), { ...options, depth: Math.max(depth, 4) });
-      return `${this.constructor.name} ${fields}`;
+    writable: true,
+    value(this: Fields, _depth: number, options: InspectOptions): string {
+      const fields = Object.entries(pick(this)).filter(([, value]) => value !== undefined);
+      const text = inspect(Object.fromEntries(fields), { ...options, depth: LAYOUT.depth });
+      return `${this.constructor.name} ${text}`;
     },
   });
+}
+
+const unlessEmpty = (list: unknown): unknown => ((list as unknown[])?.length ? list : undefined);
+
+/** LangChain prints a message as dozens of lines of bookkeeping, and a graph as hundreds. */
+export async function shortenLangChain(): Promise<void> {
+  const [{ BaseMessage }, { Runnable }] = await Promise.all([
+    import("@langchain/core/messages"),
+    import("@langchain/core/runnables"),
+  ]);
+  printAs(
+    BaseMessage.prototype,
+    ({ content, name, tool_calls, invalid_tool_calls, tool_call_id }) => ({
+      content,
+      name,
+      tool_calls: unlessEmpty(tool_calls),
+      invalid_tool_calls: unlessEmpty(invalid_tool_calls),
+      tool_call_id,
+    }),
+  );
+  printAs(Runnable.prototype, (runnable) => ({
+    ...Object.fromEntries(RUNNABLE_FIELDS.map((field) => [field, runnable[field]])),
+    nodes: runnable.nodes && Object.keys(runnable.nodes),
+  }));
 }

@@ -1,7 +1,9 @@
 // The worker thread: takes Jupyter's requests, checks and compiles each cell, and has it run.
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
-import { complete, inspect, remember, typeErrors } from "./checker.ts";
+import { codeOf } from "../../lib/kit/errors.ts";
+import { complete, editedFiles, inspect, remember, typeErrors } from "./checker.ts";
 import { compile } from "./compile.ts";
 import { importsOf, parse } from "./declarations.ts";
 import type { Outcome, ToRuntime, ToServer } from "./messages.ts";
@@ -16,7 +18,8 @@ interface ExecuteRequest {
   stop_on_error?: boolean;
 }
 
-const WARM_UP_AFTER_MS = 1500;
+const EXIT_WITHIN_MS = 2000;
+const WARM_UP_AFTER_MS = 1000;
 const WARM_UP_PACKAGES = ["@langchain/langgraph", "@langchain/ollama", "zod"];
 /** Long enough to read the requests that arrived while the compiler held this thread. */
 const READ_AHEAD_MS = 20;
@@ -53,6 +56,12 @@ async function evaluate(source: string): Promise<Omit<Outcome, "declared">> {
   tell({ type: "preload", specifiers: importsOf(file) });
   const error = typeErrors(file);
   if (error) return { error };
+  for (const path of editedFiles()) {
+    current?.streams.write(
+      "stderr",
+      `${basename(path)} was edited. Restart the kernel to use it.\n`,
+    );
+  }
   const cell = compile(file, count);
   const outcome = await new Promise<Outcome>((resolve) => {
     finish = resolve;
@@ -108,6 +117,19 @@ function interrupt(): void {
 function close(): void {
   interrupt();
   setTimeout(() => tell({ type: "exit" }), READ_AHEAD_MS);
+  // A cell that is stuck inside a library never hears that.
+  setTimeout(() => process.kill(process.pid, "SIGKILL"), EXIT_WITHIN_MS);
+}
+
+/** If Jupyter is killed, nobody else would end this process or free its memory. */
+function closeWithParent(parent: number): void {
+  setInterval(() => {
+    try {
+      process.kill(parent, 0);
+    } catch (error) {
+      if (codeOf(error) === "ESRCH") close();
+    }
+  }, EXIT_WITHIN_MS);
 }
 
 /** Loads what nearly every lesson needs while the learner reads its first paragraph. */
@@ -137,3 +159,5 @@ const answer = (value: string): void => tell({ type: "answer", value });
 const server = new Server({ execute, inspect, complete, interrupt, answer, close }, connectionFile);
 await server.init();
 setTimeout(warmUp, WARM_UP_AFTER_MS);
+// On Windows the variable holds a handle and not a process id.
+if (process.env.JPY_PARENT_PID) closeWithParent(process.ppid);

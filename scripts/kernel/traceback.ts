@@ -1,9 +1,11 @@
 // Describes what a cell threw: the learner's lines and files, without the kernel's or Node's.
-import { SourceMap } from "node:module";
+import { readFileSync } from "node:fs";
+import { createRequire, SourceMap } from "node:module";
 import { isAbsolute, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { inspect, stripVTControlCharacters } from "node:util";
 import { excerpt } from "./excerpt.ts";
+import { STRIP_TYPES } from "./hooks.mjs";
 import type { CellError, CompiledCell } from "./messages.ts";
 
 const MAX_FRAMES = 6;
@@ -31,13 +33,28 @@ function cellFrame(frame: string, current?: number): string[] | undefined {
   ];
 }
 
+/** Source maps are made only for an error: switching them on would slow down every import. */
+function sourceLine(path: string, line: number, column: number): number {
+  if (!/\.m?ts$/.test(path)) return line;
+  try {
+    const { transformSync } = createRequire(import.meta.url)("esbuild") as typeof import("esbuild");
+    const { map } = transformSync(readFileSync(path), { ...STRIP_TYPES, sourcemap: true });
+    const place = new SourceMap(JSON.parse(map)).findEntry(line - 1, column - 1);
+    return "originalLine" in place ? place.originalLine + 1 : line;
+  } catch {
+    // The file has been deleted or broken since it was loaded.
+    return line;
+  }
+}
+
 function fileFrame(frame: string): string[] {
-  const [, location, line] = /^\s*at (?:async )?(?:.*? \()?(.+):(\d+):\d+\)?$/.exec(frame) ?? [];
+  const [, location, line, column] =
+    /^\s*at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/.exec(frame) ?? [];
   const path = location?.startsWith("file:") ? fileURLToPath(location) : location;
   if (!path || !isAbsolute(path) || path.includes("node_modules")) return [];
   if (path.startsWith(import.meta.dirname)) return [];
   const shown = path.startsWith(course) ? relative(course, path).replaceAll("\\", "/") : path;
-  return [`  at line ${line} of ${shown}`];
+  return [`  at line ${sourceLine(path, Number(line), Number(column))} of ${shown}`];
 }
 
 function causes(error: Error, left = MAX_CAUSES): string[] {
