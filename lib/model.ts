@@ -5,10 +5,10 @@ import { connectOllama } from "./kit/ollama.ts";
 export async function createModel(options: ChatOllamaInput = {}): Promise<ChatOllama> {
   return new ChatOllama({
     ...(await connectOllama()),
-    temperature: 0,
-    think: false,
-    numCtx: 4096,
-    numPredict: 512,
+    temperature: 0, // the same reply to the same question
+    think: false, // answer at once
+    numCtx: 4096, // how many tokens the model can hold
+    numPredict: 512, // how many it may write
     ...options,
   });
 }

@@ -29,6 +29,7 @@ const answers = {
     "12 divided by 4 plus 3 squared": "12",
     "1/4 of 200": "50",
     "2 + 2 = ?": "4",
+    "the square root of 1,024 + sqrt (9)": "35",
     "$1,200.50 + $99.50": "1300",
     "-£5 x £3": "-15",
     "12 € * 3": "36",
@@ -137,7 +138,7 @@ const refusals: [string, RegExp, string[]][] = [
   ["tiny numbers", /400 digits/, ["0.1^1e300", "1e-500", "1e-99999999999999999", "round(1, 1e9)"]],
   ["long input", /1000 characters/, ["1+".repeat(500) + "1"]],
   ["deep input", /levels of brackets/, ["(".repeat(400) + "1" + ")".repeat(400)]],
-  ["costly input", /logarithms and the like/, ["ln(3)+".repeat(41) + "1"]],
+  ["costly input", /logarithms and the like/, ["ln(3)+".repeat(17) + "1"]],
 ];
 
 for (const [what, message, expressions] of refusals) {
@@ -150,6 +151,7 @@ for (const [what, message, expressions] of refusals) {
 
 test("long chains and nested remainders stay within the stack and finish", async () => {
   assert.equal(await evaluate("1+".repeat(499) + "1"), "500");
+  assert.equal(await evaluate("3^2+".repeat(100) + "1"), "901");
   assert.equal(await evaluate("-".repeat(998) + "1"), "1");
   assert.equal(await evaluate("7 % (2 + ".repeat(29) + "9" + ")".repeat(29)), "7");
 });

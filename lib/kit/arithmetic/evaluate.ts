@@ -15,9 +15,10 @@ import { normalise } from "./notation.ts";
 
 const MAX_LENGTH = 1000;
 const MAX_NESTING = 30;
-// A logarithm or a sine to several hundred digits takes tens of milliseconds.
-const MAX_COSTLY_STEPS = 40;
-const COSTLY = /\^|pow|exp|ln|log|sin|cos|tan|gcd|lcm/g;
+// A logarithm or a sine to several hundred digits takes tens of milliseconds. So does a power,
+// unless its exponent is a small whole number.
+const MAX_COSTLY_STEPS = 16;
+const COSTLY = /\^(?! \d{1,4}( [^!^]|$))|pow|exp|ln|log|sin|cos|tan|gcd|lcm/g;
 const SHOWN_DIGITS = 12;
 
 let loading: Promise<MathJsInstance> | undefined;
@@ -28,7 +29,7 @@ export async function evaluate(expression: string): Promise<string> {
   const plain = normalise(expression);
   if (nestingOf(plain) > MAX_NESTING) tooComplex(`${MAX_NESTING} levels of brackets`);
   if ((plain.match(COSTLY) ?? []).length > MAX_COSTLY_STEPS) {
-    tooComplex(`${MAX_COSTLY_STEPS} powers, logarithms and the like`);
+    tooComplex(`${MAX_COSTLY_STEPS} logarithms and the like`);
   }
   const math = await (loading ??= loadMath());
   return format(valueOf(parse(plain, math), math));

@@ -18,6 +18,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/\bcubed\b/g, "^3"],
   [/\b(average|avg)\b/g, "mean"],
   [/π/g, " pi "],
+  [/\b(the )?(square root|sqrt)( of)? /g, "√"],
   [/√ ?([\d.]+(?:,\d+)*)/g, " sqrt($1)"],
   [/√/g, " sqrt"],
   [/(sin|cos|tan) ?\( ?(-?[\d.]+) ?(?:°|deg|degrees) ?\)/g, "$1($2 * pi / 180)"],
