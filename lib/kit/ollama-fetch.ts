@@ -70,7 +70,14 @@ function toStream(reply: IncomingMessage, failure: (cause: unknown) => unknown):
 function withCellSignal(signal: AbortSignal): AbortSignal {
   const shared = globalThis as Record<symbol, { signal?: AbortSignal } | undefined>;
   const cell = shared[Symbol.for("workbook.kernel")]?.signal;
-  return cell ? AbortSignal.any([signal, cell]) : signal;
+  if (!cell) return signal;
+  // Not AbortSignal.any, which on Node 20 lets a timeout signal be collected before it fires.
+  const either = new AbortController();
+  for (const one of [signal, cell]) {
+    if (one.aborted) either.abort(one.reason);
+    one.addEventListener("abort", () => either.abort(one.reason), { once: true });
+  }
+  return either.signal;
 }
 
 function sayWaiting(): void {

@@ -1,0 +1,38 @@
+// A kernel with a workspace of its own, so that a run leaves the learner's progress alone.
+import { existsSync } from "node:fs";
+import { mkdtemp, readFile, realpath, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { connectChroma } from "../../lib/kit/collections.ts";
+import { startKernel, type Kernel } from "../kernel/client.ts";
+
+export async function withWorkspace<T>(work: (workspace: string) => Promise<T>): Promise<T> {
+  const workspace = await realpath(await mkdtemp(join(tmpdir(), "workbook-run-")));
+  try {
+    return await work(workspace);
+  } finally {
+    // Tidying up must not hide the result of the run.
+    await dropCollections(workspace).catch(() => {});
+    await rm(workspace, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+  }
+}
+
+export function startUnattended(
+  cwd: string,
+  workspace: string,
+  env: Record<string, string | undefined>,
+): Promise<Kernel> {
+  return startKernel({ cwd, env: { ...env, WORKSPACE_DIR: workspace, WORKBOOK_UNATTENDED: "1" } });
+}
+
+/** A workspace has an id only once it has used Chroma. */
+async function dropCollections(workspace: string): Promise<void> {
+  const file = join(workspace, "id.json");
+  if (!existsSync(file)) return;
+  const { id } = JSON.parse(await readFile(file, "utf8")) as { id: string };
+  const chroma = await connectChroma();
+  const count = await chroma.countCollections();
+  for (const { name, metadata } of await chroma.listCollections({ limit: count + 1 })) {
+    if (id && metadata?.workspace === id) await chroma.deleteCollection({ name });
+  }
+}

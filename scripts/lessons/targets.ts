@@ -1,0 +1,42 @@
+// The notebooks that a command line names.
+import { basename, dirname, join } from "node:path";
+import { WorkbookError } from "../../lib/kit/errors.ts";
+import { listLessons, type Lesson, type Notebook } from "../../lib/kit/notebook.ts";
+import { userPath } from "../../lib/kit/settings.ts";
+import { openNotebook } from "./open.ts";
+
+export interface Target {
+  name: string;
+  path: string;
+  notebook: Notebook;
+  /** Where its recorded replies are, or would be. */
+  recording: string;
+  /** Set for the course's own lessons. */
+  number?: string;
+}
+
+/** Accepts "5", "05" and "05-graph". */
+export function findLesson(name: string, lessons: Lesson[] = listLessons()): Lesson {
+  const found = lessons.find(
+    ({ number, slug }) => number === name.padStart(2, "0") || slug === name,
+  );
+  if (found) return found;
+  const numbers = lessons.map(({ number }) => number).join(", ");
+  throw new WorkbookError(`There is no lesson ${name}.`, `The lessons are ${numbers}.`);
+}
+
+/** No names means every lesson. */
+export function findTargets(names: string[]): Target[] {
+  const lessons = listLessons();
+  if (names.length === 0) return lessons.map(({ path, number }) => toTarget(path, number));
+  return names.map((name) => {
+    const path = /^\d+(-[\w-]+)?$/.test(name) ? findLesson(name, lessons).path : userPath(name);
+    return toTarget(path, lessons.find((lesson) => lesson.path === path)?.number);
+  });
+}
+
+function toTarget(path: string, number?: string): Target {
+  const name = basename(path, ".ipynb");
+  const recording = join(dirname(path), "recordings", `${number ?? name}.json`);
+  return { name, path, notebook: openNotebook(path), recording, number };
+}
