@@ -142,7 +142,7 @@ export interface LessonData {
   minutes: number;
   objectives: string[];
   /** Absent when the lesson has no use for a chat model. */
-  replies?: { mode: "live" | "replay" | "record"; model: string };
+  replies?: { mode: "live" | "replay" | "record"; model: string; reason?: string };
 }
 
 /** Questions, options and explanations may hold `code` in backticks. */
