@@ -1,26 +1,16 @@
 // Reads .env as editors really save it. Node's own parser does not: it takes a BOM for part of the
 // first name, and turns the \n of "C:\new" into a line break.
 import { readFileSync, statSync } from "node:fs";
+import { decodeText } from "./decode.ts";
+import { messageOf } from "./errors.ts";
 
 export interface EnvFile {
   values: Map<string, string>;
-  /** Numbers of the lines that are neither a setting nor a comment. */
-  badLines: number[];
+  /** What had to be ignored, and how to mend it. */
+  problems: string[];
 }
 
 const MAX_BYTES = 1_000_000;
-
-function decode(bytes: Buffer): string {
-  const starts = (...mark: number[]) => mark.every((byte, i) => bytes[i] === byte);
-  if (starts(0xfe, 0xff) || bytes[0] === 0) return new TextDecoder("utf-16be").decode(bytes);
-  if (starts(0xff, 0xfe) || bytes[1] === 0) return new TextDecoder("utf-16le").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    // Streaming avoids a shortcut in some versions of Node, which decodes this as Latin-1.
-    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
-  }
-}
 
 /** A value without its quotes (curly ones too) or trailing comment. Undefined if a quote is open. */
 function valueOf(text: string): string | undefined {
@@ -30,19 +20,25 @@ function valueOf(text: string): string | undefined {
 }
 
 export function parseEnvFile(bytes: Buffer): EnvFile {
-  const file: EnvFile = { values: new Map(), badLines: [] };
-  decode(bytes)
-    .split(/\r\n|\r|\n/)
-    .forEach((written, index) => {
-      const line = written.trim();
-      if (!line || line.startsWith("#")) return;
-      const [, name, rest] = /^(?:export\s+|set\s+|\$env:)?(\w+)\s*=(.*)$/i.exec(line) ?? [];
-      // A NUL is left where PowerShell's >> has added UTF-16 to a UTF-8 file.
-      const value = name && !line.includes("\0") ? valueOf(rest) : undefined;
-      if (value === undefined) file.badLines.push(index + 1);
-      else file.values.set(name.toUpperCase(), value);
-    });
+  const file: EnvFile = { values: new Map(), problems: [] };
+  for (const [index, written] of decodeText(bytes, ".env").split("\n").entries()) {
+    const line = written.trim();
+    if (!line || line.startsWith("#")) continue;
+    const [, name, rest] = /^(?:export\s+|set\s+|\$env:)?(\w+)\s*=(.*)$/i.exec(line) ?? [];
+    const value = name && valueOf(rest);
+    if (value !== undefined) file.values.set(name.toUpperCase(), value);
+    else file.problems.push(`Line ${index + 1} of .env is ignored. Write it as NAME=value.`);
+  }
   return file;
+}
+
+function load(path: string, size: number): EnvFile {
+  try {
+    if (size > MAX_BYTES) throw new Error("It is over 1 MB.");
+    return parseEnvFile(readFileSync(path));
+  } catch (error) {
+    return { values: new Map(), problems: [`All of .env is ignored. ${messageOf(error)}`] };
+  }
 }
 
 let last: { key: string; file: EnvFile } | undefined;
@@ -51,15 +47,11 @@ let last: { key: string; file: EnvFile } | undefined;
 export function readEnvFile(path: string): EnvFile {
   const stat = statSync(path, { throwIfNoEntry: false });
   // Some people call their Python environment .env.
-  if (!stat?.isFile()) return { values: new Map(), badLines: [] };
+  if (!stat?.isFile()) return { values: new Map(), problems: [] };
   const key = `${path} ${stat.mtimeMs} ${stat.size}`;
   if (last?.key !== key) {
-    const tooLarge = stat.size > MAX_BYTES;
-    last = { key, file: parseEnvFile(tooLarge ? Buffer.alloc(0) : readFileSync(path)) };
-    const lines = last.file.badLines.slice(0, 10).join(", ");
-    if (tooLarge) console.error(`Ignoring ${path}: it is over 1 MB.`);
-    if (lines)
-      console.error(`Ignoring line ${lines} of ${path}: write NAME=value, and save as UTF-8.`);
+    last = { key, file: load(path, stat.size) };
+    for (const problem of last.file.problems.slice(0, 5)) console.error(problem);
   }
   return last.file;
 }

@@ -5,30 +5,29 @@ export function formatBytes(bytes: number): string {
   return `${Math.ceil(bytes / 1e3)} kB`;
 }
 
-export interface Meter {
-  update(bytes: number, total?: number): void;
-  end(): void;
-}
-
-/** Shows a transfer on stderr: one live line in a terminal, a line every few seconds in a log. */
-export function meter(label: string): Meter {
-  const live = process.stderr.isTTY;
-  let shownAt = Date.now();
-  let shown = false;
+/** Progress on stderr: one live line in a terminal, a line every few seconds in a log. */
+export function statusLine(): { show(text: string): void; end(): void } {
+  const { isTTY, columns } = process.stderr;
+  let [shownAt, shown] = [Date.now(), false];
   return {
-    update(bytes, total) {
-      if (Date.now() - shownAt < (live ? 250 : 5000)) return;
+    show(text) {
+      if (Date.now() - shownAt < (isTTY ? 200 : 5000)) return;
       [shownAt, shown] = [Date.now(), true];
-      const share = total
-        ? ` of ${formatBytes(total)} (${Math.floor((100 * bytes) / total)}%)`
-        : "";
-      const line = `  ${label}: ${formatBytes(bytes)}${share}`;
-      process.stderr.write(
-        live ? `\r\x1b[K${line.slice(0, process.stderr.columns || 80)}` : `${line}\n`,
-      );
+      const line = `  ${text}`.slice(0, (columns || 120) - 1);
+      process.stderr.write(isTTY ? `\r\x1b[K${line}` : `${line}\n`);
     },
     end() {
-      if (live && shown) process.stderr.write("\r\x1b[K");
+      if (isTTY && shown) process.stderr.write("\r\x1b[K");
     },
   };
+}
+
+/** Shows how far a transfer has come. */
+export function meter(label: string): { update(bytes: number, total?: number): void; end(): void } {
+  const { show, end } = statusLine();
+  const update = (bytes: number, total?: number) => {
+    const share = total ? ` of ${formatBytes(total)} (${Math.floor((100 * bytes) / total)}%)` : "";
+    show(`${formatBytes(bytes)}${share}, ${label}`);
+  };
+  return { update, end };
 }

@@ -124,3 +124,10 @@ export const settings = {
     return path("WORKBOOK_CACHE", ".cache");
   },
 };
+
+/** The settings given in the environment, which a server started now would keep. */
+export function typedSettings(): Record<string, string | undefined> {
+  const pattern = /^(CHAT|EMBED|CLIP|VISION|COURSES|IMAGES|WORKBOOK)_|^(OLLAMA_HOST|CHROMA_URL)$/;
+  const names = Object.keys(process.env).filter((name) => pattern.test(name));
+  return Object.fromEntries(names.sort().map((name) => [name, typed(name)]));
+}

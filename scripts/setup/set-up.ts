@@ -1,0 +1,134 @@
+import { createInterface } from "node:readline/promises";
+import { FALLBACK_MODEL, findChatModel } from "../../lib/kit/chat-model.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { formatBytes } from "../../lib/kit/meter.ts";
+import { ensureChroma, ensureOllama } from "../../lib/kit/services.ts";
+import { hasPythonPart } from "../../lib/kit/services/programs.ts";
+import { settings, userPath } from "../../lib/kit/settings.ts";
+import { installKernelspec } from "./kernelspec.ts";
+import { refreshFallback } from "./ollama/import.ts";
+import { openPack, type Pack } from "./pack.ts";
+import { chatSteps, pythonSteps, searchModelSteps, type Step } from "./steps.ts";
+
+/** The flags that `npm start` and `npm run setup` share. */
+export const SETUP_FLAGS = {
+  yes: { type: "boolean", short: "y" },
+  from: { type: "string" },
+  "no-model": { type: "boolean" },
+} as const;
+
+export const SETUP_HELP = `
+  --yes        Ask nothing. Implied without a terminal
+  --from DIR   Take everything from a class pack, with no network
+  --no-model   Leave out Ollama and the chat model: lessons replay their recordings`;
+
+export interface Outcome {
+  /** Unset when lessons will replay their recordings. */
+  model?: string;
+  /** One message for each part that could not be set up. */
+  failures: string[];
+}
+
+/** Brings whatever is missing. One part's failure does not keep the others from being set up. */
+export async function setUp(flags: {
+  yes?: boolean;
+  from?: string;
+  "no-model"?: boolean;
+}): Promise<Outcome> {
+  const pack = flags.from === undefined ? undefined : openPack(userPath(flags.from));
+  const agree = (question: string) => ask(question, flags.yes);
+  const failures: string[] = [];
+  const attempt = <T>(work: () => Promise<T>): Promise<T | undefined> =>
+    work().catch((error: unknown) => void failures.push(messageOf(error)));
+
+  const chat = flags["no-model"] ? undefined : await attempt(() => chatSteps(agree, pack));
+  const steps = [
+    ...pythonSteps(["chroma", "jupyter"], pack),
+    ...searchModelSteps(pack),
+    ...(chat ?? []),
+  ];
+  if (steps.length && !(await agree(describe(steps, pack)))) {
+    throw new WorkbookError(
+      "Nothing was set up.",
+      "Add --no-model to leave out the largest downloads.",
+    );
+  }
+  const failed = await take(steps);
+  failures.push(...failed.values());
+
+  await attempt(async () => {
+    if (installKernelspec()) console.error("Registered the kernel. Restart VS Code if it is open.");
+  });
+  if (hasPythonPart("chroma")) await attempt(ensureChroma);
+  const model = chat?.every((step) => !failed.has(step)) ? await attempt(readyModel) : undefined;
+  return { model, failures };
+}
+
+/** Sets up only what tests need: Chroma and the two search models. Nothing is left running. */
+export async function setUpForTests(): Promise<void> {
+  const steps = [...pythonSteps(["chroma"]), ...searchModelSteps()];
+  if (steps.length) console.error(describe(steps));
+  const failed = await take(steps);
+  if (failed.size) throw new Error([...failed.values()].join("\n"));
+}
+
+async function readyModel(): Promise<string> {
+  const baseUrl = await ensureOllama();
+  const model = await findChatModel(baseUrl);
+  if (model === FALLBACK_MODEL && !settings.ollamaHost) await refreshFallback(baseUrl);
+  return model;
+}
+
+function describe(steps: Step[], pack?: Pack): string {
+  if (pack)
+    return [
+      `Set-up will install from ${pack.folder}:`,
+      ...steps.map(({ name }) => `  ${name}`),
+    ].join("\n");
+  const width = Math.max(...steps.map(({ name }) => name.length));
+  const total = steps.reduce((sum, { bytes = 0 }) => sum + bytes, 0);
+  const size = steps.every(({ bytes }) => bytes) ? `about ${formatBytes(total)}` : "these";
+  return [
+    `Set-up will download ${size} into ${settings.cacheDir}:`,
+    ...steps.map(
+      ({ name, bytes }) =>
+        `  ${name.padEnd(width)}  ${bytes ? formatBytes(bytes).padStart(7) : "size unknown"}`,
+    ),
+  ].join("\n");
+}
+
+/** Runs the steps, and returns the messages of those that failed. */
+async function take(steps: Step[]): Promise<Map<Step, string>> {
+  const failed = new Map<Step, string>();
+  const interrupted = () => {
+    console.error("\nStopped. Run the same command again to carry on.");
+    process.exit(130);
+  };
+  process.once("SIGINT", interrupted);
+  for (const [i, step] of steps.entries()) {
+    if (step.needsPrevious && failed.has(steps[i - 1])) continue;
+    console.error(`[${i + 1}/${steps.length}] ${step.name}`);
+    await step.run().catch((error: unknown) => {
+      console.error("  That failed. The reason follows at the end.");
+      failed.set(step, messageOf(error));
+    });
+  }
+  process.off("SIGINT", interrupted);
+  return failed;
+}
+
+async function ask(statement: string, yes?: boolean): Promise<boolean> {
+  console.error(statement);
+  if (yes || !process.stdin.isTTY || !process.stderr.isTTY) return true;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  // Ctrl-C and Ctrl-D close the prompt without answering it.
+  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("no")));
+  const answer = await Promise.race([terminal.question("Go on? [Y/n] "), closed]).catch(() => "no");
+  terminal.close();
+  return /^\s*(y.*)?$/i.test(answer);
+}
+
+export function modelRemark(model?: string): string {
+  if (!model) return "There is no chat model, so lessons replay recorded replies.";
+  return `The chat model is ${model}${model === FALLBACK_MODEL ? ", which stands in for Qwen3" : ""}.`;
+}

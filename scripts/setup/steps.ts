@@ -1,0 +1,93 @@
+// What is missing on this machine, as steps that can be announced before any is taken.
+import { writeFileSync } from "atomically";
+import { chooseModel, listModels } from "../../lib/kit/chat-model.ts";
+import { clipIsReady, prepareClip } from "../../lib/kit/clip-model.ts";
+import { embedderIsReady, prepareEmbedder } from "../../lib/kit/embedder.ts";
+import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama.ts";
+import {
+  findOllama,
+  findOnPath,
+  ollamaNote,
+  type PythonPart,
+} from "../../lib/kit/services/programs.ts";
+import { settings } from "../../lib/kit/settings.ts";
+import { getChatModel, plannedModel } from "./ollama/chat-model.ts";
+import { installOllama, plannedOllama } from "./ollama/program.ts";
+import { copyModels, type Pack } from "./pack.ts";
+import { installPythonParts, pythonPartIsCurrent } from "./python.ts";
+
+export interface Step {
+  name: string;
+  /** Roughly what it downloads, where that is known. */
+  bytes?: number;
+  /** Pointless once the step before it has failed. */
+  needsPrevious?: boolean;
+  run(): Promise<unknown>;
+}
+
+const PYTHON_PARTS = {
+  chroma: { name: "Chroma", bytes: 23e6 },
+  jupyter: { name: "JupyterLab", bytes: 50e6 },
+};
+
+export function pythonSteps(parts: PythonPart[], pack?: Pack): Step[] {
+  const missing = parts
+    .filter((part) => !pythonPartIsCurrent(part))
+    .map((part) => PYTHON_PARTS[part]);
+  if (missing.length === 0) return [];
+  const name = missing.map((part) => part.name).join(" and ");
+  const bytes = missing.reduce((sum, part) => sum + part.bytes, 0);
+  return [{ name, bytes, run: () => installPythonParts(parts, pack) }];
+}
+
+export function searchModelSteps(pack?: Pack): Step[] {
+  const models = [
+    {
+      name: "The text embedding model",
+      bytes: 24e6,
+      isReady: embedderIsReady,
+      prepare: prepareEmbedder,
+    },
+    {
+      name: "The picture search model",
+      bytes: settings.clipModel ? undefined : 156e6,
+      isReady: clipIsReady,
+      prepare: prepareClip,
+    },
+  ];
+  return models
+    .filter(({ isReady }) => !isReady())
+    .map(({ name, bytes, isReady, prepare }) => ({
+      name,
+      bytes,
+      async run() {
+        if (!pack) return prepare();
+        await copyModels(pack);
+        if (!isReady()) throw pack.lacks(`${name.toLowerCase()} that your settings name`);
+      },
+    }));
+}
+
+/** Starts Ollama if it is installed, since only Ollama can say which models it has. */
+export async function chatSteps(
+  agree: (question: string) => Promise<boolean>,
+  pack?: Pack,
+): Promise<Step[]> {
+  const onPath = findOnPath("ollama");
+  if (onPath) writeFileSync(ollamaNote(), onPath);
+  const hasOllama = namedOllama() || findOllama() || (await runningOllama());
+  if (hasOllama && chooseModel(await listModels(await ensureOllama()))) return [];
+
+  const { name, bytes } = plannedModel(pack);
+  const model = {
+    name: `The chat model, ${name}`,
+    bytes,
+    run: async () => getChatModel(await ensureOllama(), agree, pack),
+  };
+  if (hasOllama) return [model];
+  const program = {
+    ...(pack ? { name: "Ollama" } : plannedOllama()),
+    run: () => installOllama(agree, pack),
+  };
+  return [program, { ...model, needsPrevious: true }];
+}
