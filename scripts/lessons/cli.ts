@@ -2,6 +2,7 @@ import { command } from "../../lib/kit/command.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
 import type { Cell } from "../../lib/kit/notebook.ts";
 import type { Result } from "./exercises.ts";
+import { wholeNumber } from "./flags.ts";
 import { cellName, outputText } from "./outputs.ts";
 import { printResult, printTotal } from "./report.ts";
 import { CELL_SECONDS, runTarget } from "./run.ts";
@@ -30,10 +31,7 @@ const options = {
 } as const;
 
 await command(help, options, async ({ values, positionals }) => {
-  const seconds = Number(values.seconds ?? CELL_SECONDS);
-  if (!(seconds > 0 && seconds <= 86_400)) {
-    throw new WorkbookError(`--seconds is "${values.seconds}".`, "Give a number from 1 to 86400.");
-  }
+  const seconds = wholeNumber("--seconds", values.seconds ?? CELL_SECONDS);
   if (values.live && values.record) {
     throw new WorkbookError("--record asks the live model already.", "Leave out --live.");
   }

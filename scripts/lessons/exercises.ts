@@ -1,4 +1,5 @@
 // The course tests itself: each starter fails, each solution passes, each mistake is caught.
+import { loadExercises } from "../../lib/kit/exercise.ts";
 import { figureIn, type CheckData, type CheckStatus } from "../../lib/kit/figure-data.ts";
 import type { Cell, Output } from "../../lib/kit/notebook.ts";
 import { readSolutions } from "../../lib/kit/solutions.ts";
@@ -17,7 +18,6 @@ type Run = (code: string) => Promise<{ outputs: Output[] }>;
 export async function proveExercises(number: string, cells: Cell[], run: Run): Promise<Result[]> {
   const starters = cells.filter((cell) => cell.metadata.workbook?.exercise);
   if (starters.length === 0) return [];
-  const { loadExercises } = await import("../../lib/kit/exercise.ts");
   const exercises = await loadExercises(number);
   const solutions = readSolutions(number);
   const results: Result[] = [];

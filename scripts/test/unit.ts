@@ -1,0 +1,49 @@
+// Runs the files under tests/ with Node's test runner.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { root } from "../../lib/kit/settings.ts";
+import { withWorkspace } from "../lessons/session.ts";
+
+export interface Tally {
+  passed: number;
+  failed: number;
+}
+
+/** Some files start a kernel or a browser, and a laptop has room for only a few of those. */
+const MAX_AT_ONCE = 3;
+
+/** Paths from the course's folder, with forward slashes. */
+export function testFiles(): string[] {
+  return readdirSync(join(root, "tests"), { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith(".test.ts"))
+    .map((path) => `tests/${path.replaceAll("\\", "/")}`)
+    .sort();
+}
+
+export function runUnitTests(files: string[]): Promise<Tally> {
+  return withWorkspace(async (workspace) => {
+    const report = join(workspace, "report.tap");
+    const args = [
+      ...["--import", "tsx", "--test"],
+      `--test-concurrency=${Math.min(availableParallelism(), MAX_AT_ONCE)}`,
+      ...["--test-reporter=spec", "--test-reporter-destination=stdout"],
+      ...["--test-reporter=tap", `--test-reporter-destination=${report}`],
+    ];
+    const env = { ...process.env, WORKSPACE_DIR: workspace };
+    const child = spawn(process.execPath, [...args, ...files], {
+      cwd: root,
+      env,
+      stdio: "inherit",
+    });
+    const [code] = await once(child, "exit");
+    const tap = existsSync(report) ? readFileSync(report, "utf8") : "";
+    const count = (word: string) =>
+      Number(new RegExp(`^# ${word} (\\d+)$`, "m").exec(tap)?.[1] ?? 0);
+    // A runner that crashed has counted nothing, and that is a failure too.
+    const failed = Math.max(count("fail") + count("cancelled"), code === 0 ? 0 : 1);
+    return { passed: count("pass"), failed };
+  });
+}
