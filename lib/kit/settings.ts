@@ -119,6 +119,10 @@ export const settings = {
   get workspaceDir(): string {
     return path("WORKSPACE_DIR", "workspace");
   },
+  /** Chrome, Chromium or Edge, for PDFs and browser tests. Unset means "find one". */
+  get browser(): string | undefined {
+    return text("WORKBOOK_BROWSER");
+  },
   /** Downloaded programs and models. */
   get cacheDir(): string {
     return path("WORKBOOK_CACHE", ".cache");
