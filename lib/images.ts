@@ -76,7 +76,7 @@ export const searchImages = tool(
   },
   {
     name: "search_images",
-    description: "Find the user's photos by what they show. Gives file names, best first.",
-    schema: z.object({ query: z.string().describe("What the picture shows, in a few words") }),
+    description: "Find the user's photos by what they show. Gives file names.",
+    schema: z.object({ query: z.string().describe("What the picture shows") }),
   },
 );
