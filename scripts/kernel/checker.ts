@@ -29,9 +29,9 @@ let revision = 0;
 function carry(name: string, old: Meaning & { from: string }, fresh?: Meaning): string {
   const module = JSON.stringify(old.from);
   // An import could not be assigned to, so a `let` is declared again.
-  if (!fresh && old.value !== "let") return `import { ${name} } from ${module};`;
+  if (!fresh && old.value !== "let" && !old.open) return `import { ${name} } from ${module};`;
   if (fresh?.whole) return "";
-  const value = `declare ${old.value} ${name}: typeof import(${module}).${name};`;
+  const value = `declare ${old.value} ${name}: ${old.open ?? `typeof import(${module}).${name}`};`;
   const type = `type ${name} = import(${module}).${name};`;
   return (old.value && !fresh?.value ? value : "") + (old.type && !fresh?.type ? type : "");
 }

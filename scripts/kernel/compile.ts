@@ -14,6 +14,7 @@ const call = (member: string, ...args: TS.Expression[]): TS.Expression =>
   make.createCallExpression(runtime(member), undefined, args);
 
 export function compile(file: TS.SourceFile, count: number): CompiledCell {
+  const ownNames = new Set(declarationsOf(file).keys());
   const variables = new Set<string>();
   const last = file.statements.findLast((node) => !ts.isEmptyStatement(node));
   const result = last && ts.isExpressionStatement(last) ? last : undefined;
@@ -28,8 +29,8 @@ export function compile(file: TS.SourceFile, count: number): CompiledCell {
     },
     transformers: {
       after: [
-        redirect(new Set(declarationsOf(file).keys())),
-        () => (js) => shareDeclarations(js, variables, result?.end),
+        redirect(ownNames),
+        () => (js) => shareDeclarations(js, ownNames, variables, result?.end),
       ],
     },
   });
@@ -113,8 +114,15 @@ function load(node: TS.ImportDeclaration): TS.Expression {
   return make.createAssignment(locals, call("resume", make.createAwaitExpression(loading)));
 }
 
+/** TypeScript adds variables of its own, for `using` and decorators. */
+function isTemporary({ declarationList }: TS.VariableStatement, ownNames: Set<string>): boolean {
+  const names = declarationList.declarations.flatMap(({ name }) => boundNames(name));
+  return !names.some((name) => ownNames.has(name));
+}
+
 function shareDeclarations(
   file: TS.SourceFile,
+  ownNames: Set<string>,
   variables: Set<string>,
   resultEnd: number | undefined,
 ): TS.SourceFile {
@@ -130,7 +138,7 @@ function shareDeclarations(
     if (ts.isImportDeclaration(node)) {
       const locals = importedNames(node).map(([local]) => local);
       declare(hoisted, locals, load(node));
-    } else if (ts.isVariableStatement(node)) {
+    } else if (ts.isVariableStatement(node) && !isTemporary(node, ownNames)) {
       for (const { name, initializer = make.createVoidZero() } of node.declarationList
         .declarations) {
         declare(body, boundNames(name), make.createAssignment(target(name), initializer));

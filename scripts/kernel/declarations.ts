@@ -5,6 +5,8 @@ import type * as TS from "typescript";
 export interface Meaning {
   value?: "const" | "let";
   type?: boolean;
+  /** The type of `let x` or `const x = []`, which TypeScript infers from later lines. */
+  open?: "any" | "any[]";
   /** A class, enum, namespace or import, which leaves no room for another meaning. */
   whole?: boolean;
 }
@@ -30,31 +32,36 @@ export function importedNames({ importClause }: TS.ImportDeclaration): [string, 
   return names;
 }
 
-function declaredBy(node: TS.Statement): [string[], Meaning] {
+function openType({ type, initializer }: TS.VariableDeclaration, fixed: boolean): Meaning["open"] {
+  if (type) return undefined;
+  if (!initializer) return "any";
+  if (ts.isArrayLiteralExpression(initializer) && initializer.elements.length === 0) return "any[]";
+  return !fixed && ["null", "undefined"].includes(initializer.getText()) ? "any" : undefined;
+}
+
+function declaredBy(node: TS.Statement): [string, Meaning][] {
   if (ts.isImportDeclaration(node)) {
-    return [importedNames(node).map(([local]) => local), { whole: true }];
+    return importedNames(node).map(([local]) => [local, { whole: true }]);
   }
   if (ts.isVariableStatement(node)) {
     const { declarations, flags } = node.declarationList;
-    const fixed = flags & (ts.NodeFlags.Const | ts.NodeFlags.Using);
-    return [
-      declarations.flatMap(({ name }) => boundNames(name)),
-      { value: fixed ? "const" : "let" },
-    ];
+    const fixed = Boolean(flags & (ts.NodeFlags.Const | ts.NodeFlags.Using));
+    return declarations.flatMap((one) => {
+      const meaning: Meaning = { value: fixed ? "const" : "let", open: openType(one, fixed) };
+      return boundNames(one.name).map((name): [string, Meaning] => [name, meaning]);
+    });
   }
   const { name } = node as TS.DeclarationStatement;
-  if (!name || !ts.isIdentifier(name) || node.flags & ts.NodeFlags.GlobalAugmentation) {
-    return [[], {}];
-  }
-  if (ts.isFunctionDeclaration(node)) return [[name.text], { value: "const" }];
+  if (!name || !ts.isIdentifier(name) || node.flags & ts.NodeFlags.GlobalAugmentation) return [];
+  if (ts.isFunctionDeclaration(node)) return [[name.text, { value: "const" }]];
   const isType = ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
-  return [[name.text], isType ? { type: true } : { whole: true }];
+  return [[name.text, isType ? { type: true } : { whole: true }]];
 }
 
 export function declarationsOf(file: TS.SourceFile): Map<string, Meaning> {
   const found = new Map<string, Meaning>();
-  for (const [names, meaning] of file.statements.map(declaredBy)) {
-    for (const name of names) found.set(name, { ...found.get(name), ...meaning });
+  for (const [name, meaning] of file.statements.flatMap(declaredBy)) {
+    found.set(name, { ...found.get(name), ...meaning });
   }
   return found;
 }

@@ -13,6 +13,14 @@ export const meta = { url: pathToFileURL(filename).href, filename, dirname: proc
 
 let shortened: Promise<void> | undefined;
 
+/** Notebooks written for stock tslab draw with `tslab.display`. */
+async function connectTslabDisplay(): Promise<void> {
+  const kernel = Reflect.get(globalThis, Symbol.for("workbook.kernel"));
+  const { default: jupyter } = await import("tslab/dist/jupyter.js");
+  jupyter.lastWriteDisplayData = ({ data, transient }, update) =>
+    kernel.display(data, { id: transient.display_id, update });
+}
+
 export async function importModule(
   specifier: string,
   options?: ImportCallOptions,
@@ -21,6 +29,7 @@ export async function importModule(
   const module = await import(`cell:${request}`, options);
   // A file may bring LangChain with it.
   if (/langchain|^\.|^file:/.test(specifier)) await (shortened ??= shortenLangChain());
+  if (specifier === "tslab") await connectTslabDisplay();
   return module;
 }
 

@@ -1,8 +1,7 @@
 // tslab's Jupyter server, with the messages that it lacks.
-import type { Router } from "zeromq";
+import type { Publisher, Router } from "zeromq";
 import { JupyterHandlerImpl, ts, ZmqServer, type Message } from "./tslab.ts";
 
-type Frames = (string | Buffer)[];
 type Executor = ConstructorParameters<typeof JupyterHandlerImpl>[0];
 type TslabMessage = Parameters<InstanceType<typeof ZmqServer>["handleExecute"]>[1];
 type Cursor = { code: string; cursor_pos: number };
@@ -67,12 +66,9 @@ export class Server extends ZmqServer {
     for await (const frames of this.stdin) await this.handleShellMessage(this.stdin, ...frames);
   }
 
-  send(
-    socket: { send(frames: Frames): unknown },
-    parent: Message,
-    type: string,
-    content: object,
-  ): void {
+  send(socket: Router | Publisher, parent: Message, type: string, content: object): void {
+    // A cell may still be printing as the kernel shuts down.
+    if (socket.closed) return;
     const message = parent.createReply();
     message.header.msg_type = type;
     message.content = content;

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import { codeOf } from "../../lib/kit/errors.ts";
+
 import { complete, editedFiles, inspect, remember, typeErrors } from "./checker.ts";
 import { compile } from "./compile.ts";
 import { importsOf, parse } from "./declarations.ts";
@@ -51,17 +52,21 @@ function ask(prompt: string): void {
   server.send(server.stdin, current.request, "input_request", { prompt, password: false });
 }
 
+/** Node loads a file once, so the types would be the new ones and the code the old. */
+async function warnOfEdits(paths: string[]): Promise<void> {
+  if (paths.length === 0 || (await import("../../lib/kit/settings.ts")).settings.unattended) return;
+  const notes = paths.map(
+    (path) => `${basename(path)} was edited. Restart the kernel to use it.\n`,
+  );
+  current?.streams.write("stderr", notes.join(""));
+}
+
 async function evaluate(source: string): Promise<Omit<Outcome, "declared">> {
   const file = parse(source);
   tell({ type: "preload", specifiers: importsOf(file) });
   const error = typeErrors(file);
   if (error) return { error };
-  for (const path of editedFiles()) {
-    current?.streams.write(
-      "stderr",
-      `${basename(path)} was edited. Restart the kernel to use it.\n`,
-    );
-  }
+  await warnOfEdits(editedFiles());
   const cell = compile(file, count);
   const outcome = await new Promise<Outcome>((resolve) => {
     finish = resolve;

@@ -43,6 +43,14 @@ describe("declarations", () => {
     assert.match((await fail(`getLimit = () => 1`)).text, /Cannot assign to 'getLimit'/);
   });
 
+  test("a variable without a type yet can be filled by a later cell", async () => {
+    await run(`const seen = []; let latest; let best = null;`);
+    assert.equal(
+      await run(`seen.push(1); latest = 2; best = 3; [seen, latest, best]`),
+      "[ [ 1 ], 2, 3 ]",
+    );
+  });
+
   test("a value and a type share a name across cells", async () => {
     await run(`const Settings = { size: 1 };`);
     await run(`type Settings = typeof Settings;`);
@@ -101,6 +109,12 @@ describe("today's TypeScript", () => {
       { using _ = { [Symbol.dispose]: () => console.log("!") }; }
       import.meta.dirname`);
     assert.equal(text, `12!\n${join(root, "notebooks")}`);
+  });
+
+  test("a top-level using ends with its cell", async () => {
+    const code = `using held = { [Symbol.dispose]: () => console.log("freed") }; const later = 1;`;
+    assert.equal(await run(code), "freed\n");
+    assert.equal(await run(`later`), "1");
   });
 
   test("types are strict, and a cell with an error does not run", async () => {
@@ -233,6 +247,13 @@ describe("output and input", () => {
     assert.deepEqual(kinds, ["stdout", "display_data", "stderr", "execute_result"]);
     assert.equal(textOf(outputs), "{ n: 1 } red\n100%é\np");
     assert.equal(outputs[3].data!["text/html"], "<b>");
+  });
+
+  test("tslab's own display still works", async () => {
+    const { outputs } = await kernel.execute(
+      `import * as tslab from "tslab"; tslab.display.html("<i>")`,
+    );
+    assert.deepEqual(outputs[0].data, { "text/html": "<i>" });
   });
 
   test("no message of a burst is lost, and a flood is cut with a note", async () => {

@@ -21,7 +21,12 @@ import { startKernel, type Kernel } from "../../../scripts/kernel/client.ts";
 import { cells, textOf } from "./helpers.ts";
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), "mes leçons (été) ")));
-const env = { PATH: "", LANGSMITH_TRACING: "true", LANGCHAIN_TRACING_V2: "true" };
+const env = {
+  PATH: "",
+  WORKBOOK_UNATTENDED: "0",
+  LANGSMITH_TRACING: "true",
+  LANGCHAIN_TRACING_V2: "true",
+};
 let kernel: Kernel;
 const { run, fail } = cells(() => kernel);
 before(async () => {
@@ -64,7 +69,8 @@ describe("a notebook outside the course", () => {
     assert.equal(await run(cell), "mine.ts was edited. Restart the kernel to use it.\ntrue");
   });
 
-  test("uses a package of its own, even in CommonJS and without types", async () => {
+  test("uses a package installed meanwhile, even in CommonJS and without types", async () => {
+    await fail(`import { answer } from "local-only";`);
     const home = join(folder, "node_modules", "local-only");
     mkdirSync(home, { recursive: true });
     writeFileSync(join(home, "index.js"), `Object.assign(module.exports, { answer: 42 });`);
@@ -141,7 +147,7 @@ describe("interrupt", () => {
 
 test("a notebook in another copy of the course runs on that copy's kernel", async (t) => {
   const copy = join(folder, "deuxième copie");
-  for (const path of ["package.json", "scripts/kernel", "lib/kit/errors.ts"]) {
+  for (const path of ["package.json", "scripts/kernel", "lib/kit"]) {
     cpSync(join(root, path), join(copy, path), { recursive: true });
   }
   symlinkSync(join(root, "node_modules"), join(copy, "node_modules"), "junction");
