@@ -98,6 +98,16 @@ export const settings = {
   get unattended(): boolean {
     return text("WORKBOOK_UNATTENDED") === "1";
   },
+  /** How the finished agent gets a tool call out of the model. */
+  get toolCalls(): "constrained" | "native" {
+    const value = text("TOOL_CALLS")?.toLowerCase() ?? "constrained";
+    if (value === "constrained" || value === "native") return value;
+    throw new WorkbookError(`TOOL_CALLS is "${value}".`, "Set it to constrained or native.");
+  },
+  /** The start of the finished agent's system prompt. */
+  get persona(): string | undefined {
+    return text("PERSONA");
+  },
   get coursesFile(): string {
     return path("COURSES_FILE", "data/courses.csv");
   },

@@ -1,0 +1,70 @@
+// Putting questions to an agent, one after another.
+import { HumanMessage, type BaseMessage } from "@langchain/core/messages";
+import { WorkbookError } from "../../lib/kit/errors.ts";
+import type { Agent } from "./agent.ts";
+import { readTurns, type Step } from "./turn.ts";
+
+export interface Outcome {
+  answer: string;
+  toolCalls: { name: string; args: Record<string, unknown>; result: string }[];
+}
+
+export interface Watcher {
+  /** A tool call has finished. */
+  onStep?: (step: Step) => void;
+  /** The next piece of the answer. */
+  onText?: (text: string) => void;
+  signal?: AbortSignal;
+}
+
+export const MAX_QUESTION_CHARACTERS = 4000;
+/** Far more than fits a context window. Older messages could never be read again. */
+const KEPT_MESSAGES = 400;
+
+export function checkQuestion(question: string): void {
+  if (!question.trim()) throw new WorkbookError("The question is empty.", "Type one.");
+  if (question.length > MAX_QUESTION_CHARACTERS) {
+    throw new WorkbookError(
+      `The question has ${question.length} characters; the limit is ${MAX_QUESTION_CHARACTERS}.`,
+      "Ask a shorter one.",
+    );
+  }
+}
+
+/** Returns a function that asks the agent, and remembers what was said for the next question. */
+export function startConversation(
+  agent: Agent,
+): (question: string, watcher?: Watcher) => Promise<Outcome> {
+  let history: BaseMessage[] = [];
+
+  return async (question, { onStep, onText, signal } = {}) => {
+    checkQuestion(question);
+    const earlier = history.length > KEPT_MESSAGES ? history.slice(-KEPT_MESSAGES / 2) : history;
+    const stream = await agent.stream(
+      { messages: [...earlier, new HumanMessage(question)] },
+      { streamMode: ["values", "custom"], signal },
+    );
+
+    let shown = "";
+    const show = (soFar: string) => {
+      if (shown.startsWith(soFar)) return;
+      // If the check replaced an answer that had begun to show, the true one gets its own line.
+      onText?.(soFar.startsWith(shown) ? soFar.slice(shown.length) : `…\n${soFar}`);
+      shown = soFar;
+    };
+    let reported = 0;
+    for await (const [mode, value] of stream) {
+      if (mode === "custom") show(value as string);
+      else {
+        const { steps, answer } = readTurns(value.messages).at(-1)!;
+        // Kept as soon as a tool has run: if the model then fails, the deed is still on record.
+        if (steps.length > 0 || answer !== undefined) history = value.messages;
+        for (; reported < steps.length; reported++) onStep?.(steps[reported]);
+      }
+    }
+
+    const { steps, answer = "" } = readTurns(history).at(-1)!;
+    show(answer);
+    return { answer, toolCalls: steps.map(({ name, args, result }) => ({ name, args, result })) };
+  };
+}

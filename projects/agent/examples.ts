@@ -1,0 +1,51 @@
+// Worked examples teach a small model more than instructions do.
+
+export interface Example {
+  question: string;
+  /** A tool's name, or "small_talk" or "general_knowledge". */
+  use: string;
+  with?: Record<string, unknown>;
+  /** The tool that the question needs next, if it needs two. */
+  then?: string;
+  answer?: string;
+}
+
+/** Examples for the course's four tools. `subject` says what the rows of COURSES_FILE are. */
+export function workedExamples(subject = "courses"): Example[] {
+  const search = (question: string, query: string, then?: string): Example => {
+    return { question, use: "search_courses", with: { query }, then };
+  };
+  const picture = (question: string, query: string, then?: string): Example => {
+    return { question, use: "search_images", with: { query }, then };
+  };
+  const sum = (question: string, expression: string, then?: string): Example => {
+    return { question, use: "calc", with: { expression }, then };
+  };
+  return [
+    { question: "Good morning!", use: "small_talk", answer: "Good morning! How can I help?" },
+    sum("What is sixty-two times 19, less eight?", "62 * 19 - 8"),
+    {
+      question: "Who composed The Magic Flute?",
+      use: "general_knowledge",
+      answer: "Mozart composed it.",
+    },
+    search(`Are there any ${subject} about weaving?`, "weaving"),
+    ...(subject === "courses" ? [search("And for postgraduates?", "postgraduate weaving")] : []),
+    picture("Do I have a photo of a red tractor?", "a red tractor"),
+    sum("Work out 35% of 640 and save it", "35% of 640", "write_text"),
+    {
+      question: "What is an isotope?",
+      use: "general_knowledge",
+      answer: "A form of an element with a different number of neutrons.",
+    },
+    {
+      question: "Put 'water the fern' in chores.txt",
+      use: "write_text",
+      with: { filename: "chores.txt", text: "water the fern" },
+    },
+    search("Tell me about XY123", "XY123"),
+    sum("Nine friends share 738 stamps. How many does each get?", "738 / 9"),
+    picture("Find my lighthouse picture and note its name in l.md", "a lighthouse", "write_text"),
+    ...(subject === "courses" ? [search("I would like to learn pottery", "pottery")] : []),
+  ];
+}
