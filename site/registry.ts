@@ -1,4 +1,5 @@
 // What the site is made of. A new kind of page, script or lesson section joins one of these lists.
+import { fontLicences } from "./generate/font-licences.ts";
 import type { Site, SiteFile } from "./generate/site.ts";
 import { docPages } from "./pages/docs.ts";
 import { glossaryPage } from "./pages/glossary.ts";
@@ -28,4 +29,5 @@ export const generators: Generator[] = [
   glossaryPage,
   referencePages,
   notFoundPage,
+  fontLicences,
 ];
