@@ -1,0 +1,116 @@
+import { exercise, expect, type Exercises } from "../../lib/kit/exercise.ts";
+
+interface Example {
+  score: number;
+  related: boolean;
+}
+
+type Texts = Map<string, string>;
+
+const examples = (related: number[], unrelated: number[]): Example[] => [
+  ...unrelated.map((score) => ({ score, related: false })),
+  ...related.map((score) => ({ score, related: true })),
+];
+
+const rightAt = (cutoff: number, all: Example[]): number =>
+  all.filter(({ score, related }) => score >= cutoff === related).length;
+
+export const exercises: Exercises = {
+  "03-cosine": exercise({
+    title: "Cosine for any vectors",
+    hints: [
+      "A vector's length is the square root of its dot product with itself.",
+      "Math.hypot(...a) gives that length. Divide by the product of both lengths, unless it is 0.",
+    ],
+    check: async (cosine: (a: number[], b: number[]) => number) => {
+      const cases: [number[], number[], number, string][] = [
+        [[1, 0], [0, 1], 0, "they are at right angles"],
+        [[3, 4], [6, 8], 1, "they point the same way, whatever their lengths"],
+        [[1, 2, 2], [-2, -4, -4], -1, "they point opposite ways"],
+        [[3, 4], [12, 5], 56 / 65, "their dot product is 56, and their lengths are 5 and 13"],
+        [[0, 0], [1, 2], 0, "a vector of zeros has no direction"],
+        [[1, 2], [0, 0], 0, "a vector of zeros has no direction"],
+      ];
+      for (const [a, b, wanted, why] of cases) {
+        const got = cosine([...a], [...b]);
+        expect(
+          Math.abs(got - wanted) < 1e-6,
+          `For [${a.join(", ")}] and [${b.join(", ")}] you return ${got}. It should be ${Number(wanted.toFixed(4))}: ${why}.`,
+        );
+      }
+    },
+  }),
+
+  "03-cutoff": exercise({
+    title: "Let the data choose the cut-off",
+    hints: [
+      "First write a function that counts the examples that one cut-off gets right.",
+      "That count only changes at an example's score, so those scores are the candidates.",
+      "One more candidate is worth trying: a cut-off above every score, which rejects them all.",
+    ],
+    check: async (choose: (examples: Example[]) => number) => {
+      const cases: [number[], number[]][] = [
+        [
+          [0.6, 0.4, 0.5],
+          [0.1, 0.25],
+        ],
+        [
+          [0.84, 0.91, 0.88],
+          [0.79, 0.72, 0.76],
+        ],
+        [
+          [0.5, 0.05, 0.6, 0.45],
+          [0.2, 0.3, 0.1, 0.25],
+        ],
+        [
+          [0.35, 0.5, 0.4, 0.45],
+          [0.1, 0.9, 0.2],
+        ],
+        [[0.1], [0.3, 0.5, 0.4]],
+      ];
+      for (const [related, unrelated] of cases) {
+        const all = examples(related, unrelated);
+        const cutoff = choose(examples(related, unrelated));
+        expect(typeof cutoff === "number" && !Number.isNaN(cutoff), `You return ${cutoff}.`);
+        const most = Math.max(...[...related, Infinity].map((one) => rightAt(one, all)));
+        expect(
+          rightAt(cutoff, all) === most,
+          `With related scores ${related.join(", ")} and unrelated ${unrelated.join(", ")}, your cut-off of ${cutoff} gets ${rightAt(cutoff, all)} right. Another gets ${most}.`,
+        );
+      }
+    },
+  }),
+
+  "03-changes": exercise({
+    title: "Embed only what changed",
+    hints: [
+      "A row is new, edited, unchanged or gone. Which of the two lists does each kind belong in?",
+      "stored.get(code) !== text is true for a new row and for an edited one.",
+      "Rows that are gone are not in `current`, so finding them takes a pass over `stored`.",
+    ],
+    check: async (
+      changes: (stored: Texts, now: Texts) => { upsert: string[]; remove: string[] },
+    ) => {
+      const run = (stored: Record<string, string>, current: Record<string, string>) =>
+        changes(new Map(Object.entries(stored)), new Map(Object.entries(current)));
+      const list = (codes: string[]) => codes.toSorted().join(", ") || "nothing";
+
+      const { upsert, remove } = run(
+        { A1: "Algebra", B2: "Botany", C3: "Chess" },
+        { D4: "Drama", B2: "Botany and fungi", A1: "Algebra" },
+      );
+      expect(upsert.includes("D4"), "D4 is new in the file, so it needs a vector.");
+      expect(upsert.includes("B2"), "B2's text was edited, but it would keep its old vector.");
+      expect(!upsert.includes("A1"), "A1 has not changed, so embedding it again is wasted work.");
+      expect(remove.includes("C3"), "C3 has left the file, but searches would still find it.");
+      expect(list(upsert) === "B2, D4", `You upsert ${list(upsert)}. Only B2 and D4 need it.`);
+      expect(list(remove) === "C3", `You remove ${list(remove)}. Only C3 has left the file.`);
+
+      const renamed = run({ E5: "Ethics" }, { F6: "Ethics" });
+      expect(
+        list(renamed.upsert) === "F6" && list(renamed.remove) === "E5",
+        "When a row's code changes from E5 to F6, upsert F6 and remove E5.",
+      );
+    },
+  }),
+};
