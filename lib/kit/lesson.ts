@@ -6,6 +6,7 @@ import type { LessonData, QuizData } from "./figure-data.ts";
 import { Figure } from "./figures/figure.ts";
 import { notebooksDir, readNotebook, type LessonMeta } from "./notebook.ts";
 import { useLessonReplies } from "./ollama.ts";
+import { settings } from "./settings.ts";
 
 /** Reads this lesson's notebook alone, so that a damaged neighbour does no harm. */
 function metaOf(number: string): LessonMeta | undefined {
@@ -20,11 +21,15 @@ function metaOf(number: string): LessonMeta | undefined {
 /** Opens a lesson, such as "05": finds the chat model, or else the recorded replies, and says which. */
 export async function lesson(number: string): Promise<Figure<LessonData>> {
   // A lesson exported as a script has no notebook beside it.
-  const { minutes = 0, objectives = [] } = metaOf(number) ?? {};
+  const { minutes = 0, objectives = [], models } = metaOf(number) ?? {};
+  const card: LessonData = { kind: "lesson", number, minutes, objectives };
+  // A lesson whose saved outputs needed no chat model should not start Ollama.
+  const chats = !models || models.chat !== undefined;
+  if (!chats && settings.replies !== "record") return new Figure(card);
   const { mode, model, reason } = await useLessonReplies(number);
   // What is saved while recording must equal what a replay shows.
   const replies = { mode: mode === "live" ? mode : ("replay" as const), model, reason };
-  return new Figure({ kind: "lesson", number, minutes, objectives, ...(model && { replies }) });
+  return new Figure(chats && model ? { ...card, replies } : card);
 }
 
 /** A lesson's questions. Opening an option says whether it is right, and why. */

@@ -1,3 +1,4 @@
+import type { LangGraphRunnableConfig } from "@langchain/langgraph";
 import { WorkbookError } from "../errors.ts";
 import type { DiagramData, EdgeData, GraphData, RunData } from "../figure-data.ts";
 import type { Captioned } from "./basic.ts";
@@ -33,7 +34,7 @@ export interface Run<State> extends Figure<RunData> {
 export async function playRun<Graph extends Playable>(
   graph: Graph,
   input: Parameters<Graph["invoke"]>[0],
-  { caption, ...config }: NonNullable<Parameters<Graph["invoke"]>[1]> & Captioned = {} as never,
+  { caption, ...config }: LangGraphRunnableConfig & Captioned = {},
 ): Promise<Run<Awaited<ReturnType<Graph["invoke"]>>>> {
   const { state, ...trace } = await traceRun(graph, input, config);
   const path = trace.steps.map(({ node }) => node);
