@@ -3,6 +3,7 @@ import type { Collection } from "chromadb";
 import { CLIP, clipId, clipName, usesStandIn } from "../clip-model.ts";
 import { openCollection } from "../collections.ts";
 import { WorkbookError } from "../errors.ts";
+import { progressBar } from "../figures/basic.ts";
 import { settings } from "../settings.ts";
 import { listPictures, realFolder } from "./list.ts";
 import type { Skipped } from "./skipped.ts";
@@ -33,7 +34,8 @@ export async function indexPictures(dir: string, embed: EmbedPictures): Promise<
     tellOnce(`Picture search uses ${clipName()}. For CLIP itself, set CLIP_MODEL=${CLIP}.`);
   }
 
-  const report = await syncPictures(collection, listing, { embed, onProgress: progress() });
+  const onProgress = progressBar("Indexing pictures").update;
+  const report = await syncPictures(collection, listing, { embed, onProgress });
   const skipped = describeSkipped(report.skipped, skippedFile(collection));
   if (report.unchanged + report.embedded + report.reused === 0) {
     throw new WorkbookError(`No picture in ${folder} can be read.`, skipped);
@@ -60,10 +62,4 @@ const told = new Set<string>();
 function tellOnce(message: string): void {
   if (!told.has(message)) console.error(message);
   told.add(message);
-}
-
-function progress(): (done: number, total: number) => void {
-  return (done, total) => {
-    if (!settings.unattended) console.error(`Indexing pictures: ${done} of ${total}`);
-  };
 }
