@@ -4,7 +4,9 @@ import { mkdtemp, readFile, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { connectChroma } from "../../lib/kit/collections.ts";
+import { settings } from "../../lib/kit/settings.ts";
 import { startKernel, type Kernel } from "../kernel/client.ts";
+import { stopServices } from "../services/stop-services.ts";
 
 export async function withWorkspace<T>(work: (workspace: string) => Promise<T>): Promise<T> {
   const workspace = await realpath(await mkdtemp(join(tmpdir(), "workbook-run-")));
@@ -12,7 +14,8 @@ export async function withWorkspace<T>(work: (workspace: string) => Promise<T>):
     return await work(workspace);
   } finally {
     // Tidying up must not hide the result of the run.
-    await dropCollections(workspace).catch(() => {});
+    if (settings.chromaUrl) await dropCollections(workspace).catch(() => {});
+    await stopServices(workspace).catch(() => {});
     await rm(workspace, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
   }
 }
@@ -25,7 +28,7 @@ export function startUnattended(
   return startKernel({ cwd, env: { ...env, WORKSPACE_DIR: workspace, WORKBOOK_UNATTENDED: "1" } });
 }
 
-/** A workspace has an id only once it has used Chroma. */
+/** A shared Chroma outlives the workspace, which has an id only once it has used Chroma. */
 async function dropCollections(workspace: string): Promise<void> {
   const file = join(workspace, "id.json");
   if (!existsSync(file)) return;

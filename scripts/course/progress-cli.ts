@@ -1,0 +1,16 @@
+import { command } from "../../lib/kit/command.ts";
+import { notebooksDir } from "../../lib/kit/notebook.ts";
+import { readProgress } from "../../lib/kit/progress.ts";
+import { describeStandings, standings } from "./progress.ts";
+
+const help = `
+Show which exercises you have solved [x], tried [~] and still have to do [ ].
+
+  npm run progress
+
+  --json    print [{lesson, minutes, exercises: [{id, title, status}]}]`;
+
+await command(help, { json: { type: "boolean" } }, async ({ values }) => {
+  const all = await standings(notebooksDir, await readProgress());
+  console.log(values.json ? JSON.stringify(all) : describeStandings(all));
+});
