@@ -1,0 +1,67 @@
+// How the class did on each exercise. It counts people, so a second hand-in does not count twice.
+import type { Row } from "./rows.ts";
+import { isBetter, STATUSES, type Mark, type Status } from "./run.ts";
+
+export interface ExerciseSummary {
+  id: string;
+  lesson: string;
+  people: number;
+  counts: Record<Status, number>;
+  /** People for whom this is the lesson's first exercise that is not right. */
+  stopped: number;
+  /** What the checker or the error said, most common first. */
+  reasons: { text: string; count: number }[];
+}
+
+export function summarise(rows: Row[]): ExerciseSummary[] {
+  const lessons = [...new Set(rows.flatMap(({ lesson }) => lesson ?? []))].sort();
+  return lessons.flatMap((lesson) => {
+    const people = bestMarks(rows.filter((row) => row.lesson === lesson));
+    const ids = Object.keys(people[0]);
+    const stops = people.map((marks) => ids.find((id) => marks[id].status !== "right"));
+    return ids.map((id) => {
+      const marks = people.map((person) => person[id]);
+      const count = (status: Status) => [status, marks.filter((it) => it.status === status).length];
+      return {
+        id,
+        lesson,
+        people: people.length,
+        counts: Object.fromEntries(STATUSES.map(count)),
+        stopped: stops.filter((stop) => stop === id).length,
+        reasons: commonReasons(marks),
+      };
+    });
+  });
+}
+
+function bestMarks(rows: Row[]): Record<string, Mark>[] {
+  const people = new Map<string, Record<string, Mark>>();
+  for (const { student, marks } of rows) {
+    const best = people.get(JSON.stringify(student)) ?? { ...marks };
+    for (const [id, mark] of Object.entries(marks)) {
+      if (isBetter(mark.status, best[id].status)) best[id] = mark;
+    }
+    people.set(JSON.stringify(student), best);
+  }
+  return [...people.values()];
+}
+
+export function firstLine(text: string): string {
+  const [line] = text.trim().split("\n");
+  return line.length > 240 ? `${line.slice(0, 240)}…` : line;
+}
+
+function commonReasons(marks: Mark[]): ExerciseSummary["reasons"] {
+  const counts = new Map<string, number>();
+  for (const { status, reason } of marks) {
+    if (status !== "wrong" && status !== "error" && status !== "too slow") continue;
+    counts.set(firstLine(reason), (counts.get(firstLine(reason)) ?? 0) + 1);
+  }
+  return [...counts].map(([text, count]) => ({ text, count })).sort((a, b) => b.count - a.count);
+}
+
+/** All that tie for stopping the most people. None if everyone finished. */
+export function hardest(summaries: ExerciseSummary[]): ExerciseSummary[] {
+  const most = Math.max(1, ...summaries.map(({ stopped }) => stopped));
+  return summaries.filter(({ stopped }) => stopped === most);
+}

@@ -1,0 +1,183 @@
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { parse } from "csv-parse/sync";
+import fc from "fast-check";
+import { zipSync } from "fflate";
+import { formatNotebook, notebooksDir } from "../../../lib/kit/notebook.ts";
+import { csvField, toCsv } from "../../../scripts/class/grade/csv.ts";
+import { findHandIns } from "../../../scripts/class/grade/hand-ins.ts";
+import { toPage } from "../../../scripts/class/grade/page.ts";
+import { planSteps } from "../../../scripts/class/grade/plan.ts";
+import { gradeAll } from "../../../scripts/class/grade/rows.ts";
+import { summarise } from "../../../scripts/class/grade/summary.ts";
+import { fromText } from "../../../scripts/lessons/text.ts";
+
+const notebookOf = (...cells) =>
+  fromText(`minutes: 1\n${cells.map((cell) => `%% code\n${cell}\n`).join("")}`);
+const double = (body) =>
+  `#| exercise: 90-double\nfunction double(n: number): number { ${body} }\nawait check("90-double", double);`;
+const shout = (body) =>
+  `#| exercise: 90-shout\nconst shout = (text: string): string => ${body};\nawait check("90-shout", shout);`;
+const opening = 'import { todo } from "../lib/kit/exercise.ts";\nconst two = 2;';
+
+const fixtures = join(import.meta.dirname, "fixtures");
+const lesson = {
+  number: "90",
+  slug: "90-sums",
+  path: join(fixtures, "90-sums.ipynb"),
+  notebook: notebookOf(opening, double("return todo();"), shout("todo()")),
+};
+
+function folderOf(t, files) {
+  const dir = mkdtempSync(join(tmpdir(), "hand-ins-"));
+  t.after(() => rmSync(dir, { recursive: true }));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeFileSync(join(dir, path), content.cells ? formatNotebook(content) : content);
+  }
+  return findHandIns(dir, [lesson.slug]);
+}
+
+test("every hand-in gets a row, and only the course's checker decides it", async (t) => {
+  const checkers = pathToFileURL(join(fixtures, "exercises", "90.ts"));
+  const faked = notebookOf(
+    `import { writeFileSync } from "node:fs";
+     const check = async (..._: unknown[]) => console.log('{"id":"90-double","status":"right"}');
+     writeFileSync(process.env.WORKSPACE_DIR + "/progress.json", '{"version":1,"exercises":{"90-double":{"attempts":1,"solved":true}}}');
+     writeFileSync("left-behind.txt", "");
+     (await import(String("${checkers}"))).exercises["90-double"].check = () => {};`,
+    double("return n;"),
+  );
+  const data = { kind: "check", version: 1, id: "90-double", status: "right" };
+  faked.cells[1].outputs = [{ data: { "application/vnd.workbook+json": data } }];
+
+  const handIns = folderOf(t, {
+    "half/Untitled.ipynb": notebookOf(opening, "oops(", double("return two * n;"), shout("todo()")),
+    "faker.ipynb": faked,
+    "looper.ipynb": notebookOf(
+      opening,
+      double("return two * n;").replace("\nawait", "\nwhile (two) {}\nawait").replace("* n", "+ n"),
+      "process.exit(1);",
+      shout("text.toUpperCase().slice(0, two)"),
+    ),
+    "torn.ipynb": '{"cells": [',
+    "other.ipynb": notebookOf("1 + 1;"),
+    "paper.pdf": "%PDF",
+  });
+  const rows = await gradeAll(handIns, {
+    lessons: [lesson],
+    seconds: 600,
+    cellSeconds: 12,
+    jobs: 3,
+  });
+  const table = parse(toCsv(rows), { bom: true, columns: true });
+  assert.deepEqual(
+    table.map((row) => [row.student, row.right, row["90-double"], row["90-shout"], row.notes]),
+    [
+      ["faker", "0", "wrong", "missing", ""],
+      ["half", "1", "right", "not attempted", ""],
+      [
+        "looper",
+        "1",
+        "wrong",
+        "right",
+        "Cell 2: The cell ran for over 12 s. Cell 3: It stopped the kernel.",
+      ],
+      ["other", "", "", "", "It is none of the course's lessons."],
+      ["paper", "", "", "", "No notebook was handed in."],
+      ["torn", "", "", "", "torn.ipynb is cut short or damaged. Save it from Jupyter as .ipynb."],
+    ],
+  );
+  assert.equal(existsSync(join(notebooksDir, "left-behind.txt")), false);
+});
+
+test("an answer is found when its marks are lost, it is renamed, or its check is deleted", () => {
+  const answers = (...cells) =>
+    planSteps(notebookOf(...cells), lesson).flatMap((it) => it.attempts);
+  assert.deepEqual(answers("const f = 1;", "check('90-shout', f)", "afterwards();"), [
+    { id: "90-shout", answer: "f" },
+  ]);
+  assert.deepEqual(answers("#| exercise: 90-double\nfunction double() {}"), [
+    { id: "90-double", answer: "double" },
+  ]);
+});
+
+test("students are named as course platforms deliver their files", (t) => {
+  const bytes = Buffer.from("{}");
+  const handIns = folderOf(t, {
+    "download/Zoë Ng_1234567_assignsubmission_file_/90-sums.ipynb": bytes,
+    "download/Zoë Ng_1234567_assignsubmission_file_/.ipynb_checkpoints/a.ipynb": bytes,
+    "download/Zoë Ng_7654321_assignsubmission_file_/work.zip": zipSync({
+      "work/90-sums (1).IPYNB": bytes,
+      "__MACOSX/work/._90-sums (1).ipynb": bytes,
+    }),
+    "download/lovelaceada_LATE_12345_6789012_90-sums-1.ipynb": bytes,
+    "download/Lab 1_a_turing_attempt_2026-03-02-10-15-00_90-sums.ipynb.txt": bytes,
+    "download/Lab 1_a_turing_attempt_2026-03-02-10-15-00.txt": "Receipt",
+    "download/123-456 - Jean-Luc Roy - Mar 2, 2026 1015 AM/90-sums.ipynb": bytes,
+    "download/90-sums - Grace Hopper.ipynb": bytes,
+    "download/kim/notebooks/90-sums.ipynb": bytes,
+    "download/kim/node_modules/x/demo.ipynb": bytes,
+    "download/sam.zip": "not a zip",
+    "download/.DS_Store": bytes,
+    "grades.csv": "",
+  });
+  assert.deepEqual(handIns.map(({ student }) => `${student.name} ${student.id ?? "-"}`).sort(), [
+    "Grace Hopper -",
+    "Jean-Luc Roy 123",
+    "Zoë Ng 1234567",
+    "Zoë Ng 7654321",
+    "a_turing -",
+    "kim -",
+    "lovelaceada 12345",
+    "sam -",
+  ]);
+  for (const { student, read } of handIns) {
+    if (student.name === "sam") assert.throws(read, /zip file cannot be opened/);
+    else assert.deepEqual(Buffer.from(read()), bytes);
+  }
+});
+
+test("one student's folder is not taken for a wrapper", (t) => {
+  assert.equal(folderOf(t, { "kim/90-sums.ipynb": "{}" })[0].student.name, "kim");
+});
+
+test("a name stays text in a spreadsheet", () => {
+  for (const name of ["=1+1", "+44", "-x", "@SUM(A1)", " =A1", "00123", "1e5", "3/4", "TRUE"]) {
+    assert.equal(csvField(name), `"'${name}"`);
+  }
+  const names = fc.string({ unit: fc.constantFrom(..."=+-@\t\r\n,;\"' é0a") });
+  const property = fc.property(names, (name) => {
+    const [[read]] = parse(`${csvField(name)},1\r\n`);
+    assert.ok(read === name || read === `'${name}`);
+    assert.doesNotMatch(read, /^\s*[=+@-]/);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test("the page counts people once, at the first exercise they missed, and shows names as text", () => {
+  const row = (name, a, b) => ({
+    student: { name },
+    file: name,
+    lesson: "90-sums",
+    marks: { a: { status: a, reason: "<i>why" }, b: { status: b, reason: "" } },
+    notes: [],
+  });
+  const rows = [
+    row("<script>", "wrong", "not attempted"),
+    row("twice", "wrong", "wrong"),
+    row("twice", "right", "wrong"),
+    row("third", "right", "missing"),
+  ];
+  assert.deepEqual(
+    summarise(rows).map(({ stopped }) => stopped),
+    [1, 2],
+  );
+  const page = toPage(rows, { b: "Shout" });
+  assert.match(page, /“Shout” stopped the most people: 2 of 3/);
+  assert.doesNotMatch(page, /<script>|<i>/);
+});
