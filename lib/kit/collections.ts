@@ -14,6 +14,12 @@ const VERSION = 1;
 /** Records per request. The client does not split, and a server takes 5,461 at most. */
 const BATCH = 1000;
 
+/**
+ * How many candidates a query keeps in play. With Chroma's 100, one odd record among thousands of
+ * near twins (a stock list, a burst of photos) is never reached, however well it matches.
+ */
+const SEARCH_WIDTH = 10_000;
+
 export interface CollectionKey {
   /** A short lower-case word that starts the name, such as "courses". */
   kind: string;
@@ -52,7 +58,7 @@ export function openCollection(key: CollectionKey): Promise<Collection> {
   return usingChroma(async () =>
     (await connectChroma()).getOrCreateCollection({
       name: await collectionName(key),
-      configuration: { hnsw: { space: "cosine" } },
+      configuration: { hnsw: { space: "cosine", ef_search: SEARCH_WIDTH } },
       embeddingFunction: null,
       // Not the source: a path holds the learner's name, and a server may be shared.
       metadata: { version: VERSION, workspace: await workspaceId() },

@@ -42,6 +42,13 @@ export function parseTable(text: string, name: string, isWanted: (cell: string) 
       `Put double quotes around any value that contains ${JSON.stringify(found.delimiter)}.`,
     );
   }
+  const short = rows.filter(({ cells }) => cells.length > 1 && cells.length < width);
+  if (short.length > 0) {
+    const more = short.length > 1 ? ` (and ${short.length - 1} more)` : "";
+    console.error(
+      `Line ${short[0].line} of ${name}${more} has fewer values than the header, so its last columns are read as empty.`,
+    );
+  }
   return { header, rows };
 }
 

@@ -177,6 +177,7 @@ test("stores, lists and deletes more records than Chroma takes at once", async (
   await chroma.upsertRecords(collection, records);
   const stored = await chroma.storedMetadata(collection);
   assert.equal(stored.size, length);
+  assert.ok(collection.configuration.hnsw.ef_search >= length, "a query can reach every record");
   await chroma.deleteRecords(collection, [...stored.keys()]);
   assert.equal(await collection.count(), 0);
 });

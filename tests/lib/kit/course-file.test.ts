@@ -103,6 +103,12 @@ test("skips a footer, and says so", (t) => {
   assert.match(warn.mock.calls[0].arguments[0], /line 4 \("Total: 2"\)/);
 });
 
+test("reads a row that stops early, and says so", (t) => {
+  const warn = t.mock.method(console, "error", () => {});
+  assert.equal(parse(`${CLEAN}A1,Art,Paint`)[2].level, "");
+  assert.match(warn.mock.calls[0].arguments[0], /Line 4 of mine.csv has fewer values/);
+});
+
 test("a column map reads a file that is not about courses", () => {
   const file = "Stock\nName;SKU;Notes, long;Aisle\nOats;17;Rolled;Cereal";
   const map = "code=sku, title=Name,description=Notes, long";
