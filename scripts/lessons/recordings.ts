@@ -23,7 +23,7 @@ export function prepareRecording(recording: string, workspace: string, fresh: bo
 
 export function keepRecording(recording: string, workspace: string): void {
   const made = readRecording(recordedIn(workspace));
-  if (made) writeFileSync(recording, formatRecording(made));
+  if (made?.exchanges.length) writeFileSync(recording, formatRecording(made));
   else rmSync(recording, { force: true });
   rmSync(draftOf(recording), { force: true });
 }

@@ -56,13 +56,17 @@ export async function lintCells(lessons: Lesson[]): Promise<string[]> {
     const [{ messages }] = await eslint.lintText(moduleText(lines), { filePath });
     for (const { line: number, ruleId, message } of messages) {
       const line = lines[number - 1] ?? lines.at(-1);
-      // A declaration may be there to be read, and a starter's is for the learner to use.
-      const unfinished = /unused-vars|useless-assignment/.test(ruleId ?? "") && !line.isImport;
-      const excused = line.snippet.isExercise && /unused-vars|unreachable|const/.test(ruleId ?? "");
-      if (!unfinished && !excused) problems.push(`${at(line)}: ${message} (${ruleId})`);
+      if (!isExcused(line, ruleId ?? "")) problems.push(`${at(line)}: ${message} (${ruleId})`);
     }
   }
   return problems;
+}
+
+/** A declaration may be there to be read, and a starter's parts are for the learner to use. */
+function isExcused({ isImport, text, snippet }: Line, rule: string): boolean {
+  if (snippet.isExercise && /unused-vars|unreachable|prefer-const/.test(rule)) return true;
+  if (!/unused-vars|useless-assignment/.test(rule)) return false;
+  return !isImport || /\{ (hint|solution) \}/.test(text);
 }
 
 export function typeCheckCells(lessons: Lesson[]): string[] {

@@ -81,8 +81,8 @@ for (const { number, slug, path, meta, notebook } of lessons) {
 
     test("names the model that its recorded replies came from", () => {
       const recording = readRecording(join(notebooksDir, "recordings", `${number}.json`));
-      assert.ok(recording, `Run: npm run lessons -- ${number} --record`);
-      if (recording.exchanges.length > 0) assert.equal(meta.models?.chat, recording.model);
+      assert.ok(meta.models, `Run: npm run lessons -- ${number} --record`);
+      assert.equal(meta.models.chat, recording?.exchanges.length ? recording.model : undefined);
     });
   });
 }
