@@ -11,6 +11,8 @@ if (isMainThread) {
   const interrupted = new Int32Array(new SharedArrayBuffer(4));
   const server = new Worker(new URL(import.meta.url), {
     workerData: { connectionFile: process.argv[2], interrupted },
+    // Each check leaves garbage, and under a lower ceiling V8 collects it sooner.
+    resourceLimits: { maxOldGenerationSizeMb: 1000, maxYoungGenerationSizeMb: 24 },
     stdout: true,
     stderr: true,
   });
