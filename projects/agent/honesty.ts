@@ -45,7 +45,7 @@ const plain = (text: string): string => text.toLowerCase().replace(/(?<=\d),(?=\
 
 /** Numbers, codes and file names: the things that a model must copy and never make up. */
 function specifics(text: string): string[] {
-  const words = plain(text).match(/[\p{L}\p{N}_]+(?:\.[\p{L}\p{N}_]+)*/gu) ?? [];
+  const words = plain(text).match(/(?:(?<!\w)-(?=\d))?[\p{L}\p{N}_]+(?:\.[\p{L}\p{N}_]+)*/gu) ?? [];
   return words.filter((word) => /\d|\.\p{L}{2,}/u.test(word));
 }
 
