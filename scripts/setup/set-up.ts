@@ -5,6 +5,7 @@ import { formatBytes } from "../../lib/kit/meter.ts";
 import { ensureChroma, ensureOllama } from "../../lib/kit/services.ts";
 import { hasPythonPart } from "../../lib/kit/services/programs.ts";
 import { settings, userPath } from "../../lib/kit/settings.ts";
+import { rememberCourse } from "../course/baseline.ts";
 import { installKernelspec } from "./kernelspec.ts";
 import { refreshFallback } from "./ollama/import.ts";
 import { openPack, type Pack } from "./pack.ts";
@@ -41,6 +42,7 @@ export async function setUp(flags: {
   const attempt = <T>(work: () => Promise<T>): Promise<T | undefined> =>
     work().catch((error: unknown) => void failures.push(messageOf(error)));
 
+  await attempt(async () => rememberCourse());
   const chat = flags["no-model"] ? undefined : await attempt(() => chatSteps(agree, pack));
   const steps = [
     ...pythonSteps(["chroma", "jupyter"], pack),

@@ -155,11 +155,21 @@ async function start(service: Service): Promise<ServiceRecord> {
 export async function stopService(record: ServiceRecord): Promise<boolean> {
   const wasRunning = isAlive(record.server);
   rmSync(recordFileOf(record), { force: true });
-  // On Windows a server dies with its keeper, so a live id there belongs to someone else.
-  if (wasRunning && !isAlive(record.keeper)) {
-    if (process.platform === "win32") return false;
-    process.kill(record.server.pid);
+  for (let waited = 0; waited < 15_000 && isAlive(record.server); waited += 50) {
+    if (!isAlive(record.keeper)) {
+      // On Windows a server dies with its keeper, so a live id there belongs to someone else.
+      if (process.platform === "win32") return false;
+      signalOrphan(record.server.pid, waited < 10_000 ? "SIGTERM" : "SIGKILL");
+    }
+    await sleep(50);
   }
-  for (let waited = 0; waited < 15_000 && isAlive(record.server); waited += 50) await sleep(50);
   return wasRunning;
+}
+
+function signalOrphan(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It ended just now.
+  }
 }

@@ -14,7 +14,9 @@ export function birthOf(pid) {
     if (process.platform === "linux") {
       const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
       const [state, ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-      return state === "Z" ? undefined : fields[18];
+      const [threads, started] = [fields[16], fields[18]];
+      // A process shows as a zombie while its other threads still hold its port and files.
+      return state === "Z" && Number(threads) <= 1 ? undefined : started;
     }
     const env = { LC_ALL: "C", TZ: "UTC" };
     const ps = spawnSync("/bin/ps", ["-o", "lstart=", "-p", `${pid}`], { encoding: "utf8", env });

@@ -2,6 +2,7 @@
 import {
   closeSync,
   createReadStream,
+  existsSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -11,7 +12,7 @@ import {
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { download } from "../../../lib/kit/download.ts";
+import { download, sha256Of } from "../../../lib/kit/download.ts";
 import { WorkbookError } from "../../../lib/kit/errors.ts";
 import { settings } from "../../../lib/kit/settings.ts";
 import { parseSums } from "../pack.ts";
@@ -44,8 +45,10 @@ export async function downloadRelease(platform: string, folder: string): Promise
   rmSync(sumsFile);
   if (!sha256)
     throw new WorkbookError(`The release at ${base} lists no checksum for ${file}.`, byHand);
-  await download(`${base}/${file}`, join(folder, file), { sha256 });
-  return join(folder, file);
+  const archive = join(folder, file);
+  if (existsSync(archive) && (await sha256Of(archive)) !== sha256) rmSync(archive);
+  await download(`${base}/${file}`, archive, { sha256 });
+  return archive;
 }
 
 export async function unpack(archive: string, folder: string): Promise<void> {

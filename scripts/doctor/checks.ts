@@ -1,0 +1,193 @@
+// Each check returns what it found, or throws a WorkbookError that holds the fix.
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync } from "node:fs";
+import { join } from "node:path";
+import { findChatModel, LARGER_MODEL } from "../../lib/kit/chat-model.ts";
+import { clipIsReady, clipName } from "../../lib/kit/clip-model.ts";
+import { readCourses } from "../../lib/kit/course-file.ts";
+import { embedderIsReady, loadEmbedder } from "../../lib/kit/embedder.ts";
+import { readEnvFile } from "../../lib/kit/env-file.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { listPictures } from "../../lib/kit/pictures/list.ts";
+import { ensureChroma, ensureOllama } from "../../lib/kit/services.ts";
+import { isChroma } from "../../lib/kit/services/chroma.ts";
+import { ollamaVersion } from "../../lib/kit/services/ollama.ts";
+import { hasPythonPart, privatePython, pythonDir } from "../../lib/kit/services/programs.ts";
+import { envFile, root, settings } from "../../lib/kit/settings.ts";
+import { describePython, findPython } from "../setup/find-python.ts";
+import { installedKernelspec, kernelspecFile } from "../setup/kernelspec.ts";
+import { showModel } from "../setup/ollama/api.ts";
+import { stalePackages } from "../setup/packages.mjs";
+import { outputOf } from "../setup/run-program.ts";
+
+export type Check = () => string | Promise<string>;
+
+const SET_UP = "Run `npm run setup`.";
+
+function need(condition: unknown, problem: string, fix = SET_UP): asserts condition {
+  if (!condition) throw new WorkbookError(problem, fix);
+}
+
+export function checkSettings(file = envFile): string {
+  for (const slip of [`${file}.txt`, `${file}.rtf`])
+    need(
+      existsSync(file) || !existsSync(slip),
+      `${slip} is not read.`,
+      "Save it as plain text, named .env.",
+    );
+  const { values, problems } = readEnvFile(file);
+  need(problems.length === 0, problems.join(" "), `Correct ${file}.`);
+  const example = readFileSync(join(root, ".env.example"), "utf8");
+  const unknown = [...values.keys()].filter((name) => !example.includes(`# ${name}=`));
+  need(
+    unknown.length === 0,
+    `.env sets ${unknown.join(", ")}, which the course does not read.`,
+    "Compare the spelling with .env.example.",
+  );
+  return values.size ? `.env sets ${[...values.keys()].join(", ")}` : "no .env, or an empty one";
+}
+
+function checkPackages(): string {
+  const [stale] = stalePackages();
+  need(!stale, `${stale?.name} is missing or out of date.`, "Run `npm ci`.");
+  return "as in package-lock.json";
+}
+
+function checkWorkspace(): string {
+  try {
+    mkdirSync(settings.workspaceDir, { recursive: true });
+    rmdirSync(mkdtempSync(join(settings.workspaceDir, "doctor-")));
+    return settings.workspaceDir;
+  } catch (error) {
+    throw new WorkbookError(
+      `The workspace cannot be written to (${messageOf(error)}).`,
+      "Set WORKSPACE_DIR to a folder of your own.",
+    );
+  }
+}
+
+function checkPython(): string {
+  if (!existsSync(privatePython()))
+    return `${findPython().version}, with no private environment yet`;
+  const python = describePython(privatePython());
+  need(
+    python,
+    "The private environment no longer runs.",
+    `Delete ${pythonDir()} and run \`npm run setup\`.`,
+  );
+  return `${python.version}, in ${pythonDir()}`;
+}
+
+function checkJupyter(): string {
+  need(hasPythonPart("jupyter"), "JupyterLab is not installed.");
+  const version = outputOf(privatePython(), ["-I", "-m", "jupyterlab", "--version"]);
+  need(version, "JupyterLab does not run.", `Delete ${pythonDir()} and run \`npm run setup\`.`);
+  return version;
+}
+
+/** Starts it as an editor does: from the registered kernelspec, with nothing on PATH. */
+async function checkKernel(): Promise<string> {
+  const spec = installedKernelspec();
+  need(spec, `No kernel is registered at ${kernelspecFile()}.`);
+  const gone = spec.argv.slice(0, 2).find((file) => !existsSync(file));
+  need(!gone, `The registered kernel needs ${gone}, which has moved or gone.`);
+  const { startKernel } = await import("../kernel/client.ts");
+  const kernel = await startKernel({ spec, cwd: join(root, "notebooks"), env: { PATH: "" } });
+  try {
+    const cell =
+      'import { root } from "../lib/kit/settings.ts";\nconst answer: number = 6 * 7;\nroot && `got ${answer}`';
+    const { ok, outputs } = await kernel.execute(cell, { timeoutMs: 120_000 });
+    const printed = JSON.stringify(outputs);
+    need(
+      ok && printed.includes("got 42"),
+      `A test cell failed: ${printed.slice(0, 300)}`,
+      "Run `npm ci`, then `npm run setup`.",
+    );
+    return "ran a TypeScript cell";
+  } finally {
+    await kernel.shutdown();
+  }
+}
+
+async function checkChroma(): Promise<string> {
+  const url = await ensureChroma();
+  need(
+    await isChroma(url),
+    `The server at ${url} does not answer as Chroma 1 does.`,
+    settings.chromaUrl
+      ? "Correct or remove CHROMA_URL."
+      : "Run `npm run stop`, then `npm run setup`.",
+  );
+  return `at ${url}`;
+}
+
+async function checkOllama(): Promise<string> {
+  const url = await ensureOllama();
+  const version = await ollamaVersion(url);
+  need(
+    version,
+    `The server at ${url} does not answer as Ollama does.`,
+    "Correct or remove OLLAMA_HOST.",
+  );
+  const [major, minor] = version.split(".").map(Number);
+  // Older ones cut a long conversation without a word, whatever the request says. 0.0.0 is a build from source.
+  need(
+    major > 0 || minor >= 13 || version === "0.0.0",
+    `Ollama ${version} is too old.`,
+    "Update it from https://ollama.com/download.",
+  );
+  return `${version} at ${url}`;
+}
+
+async function checkChatModel(): Promise<string> {
+  const url = await ensureOllama().catch((error: unknown) => {
+    throw error instanceof WorkbookError
+      ? new WorkbookError("Without Ollama, lessons replay recorded replies.", error.fix)
+      : error;
+  });
+  const model = await findChatModel(url);
+  const { capabilities = ["tools"] } = await showModel(url, model);
+  need(
+    capabilities.includes("tools"),
+    `${model} cannot call tools.`,
+    `Remove CHAT_MODEL, or set it to ${LARGER_MODEL}. Then run \`npm run setup\`.`,
+  );
+  return model;
+}
+
+async function checkEmbedder(): Promise<string> {
+  need(embedderIsReady(), `${settings.embedModel} is not downloaded.`);
+  const vector = await (await loadEmbedder())("a test", { pooling: "mean" });
+  return `${settings.embedModel}, ${vector.data.length} numbers a text`;
+}
+
+function checkClip(): string {
+  need(clipIsReady(), `${clipName()} is not downloaded.`);
+  return clipName();
+}
+
+function checkPictures(): string {
+  const { files: pictures } = listPictures(settings.imagesDir);
+  need(
+    pictures.length,
+    `${settings.imagesDir} holds no pictures.`,
+    "Put .jpg, .png or .webp files there, or change IMAGES_DIR.",
+  );
+  return `${pictures.length} in ${settings.imagesDir}`;
+}
+
+export const CHECKS: Record<string, Check> = {
+  Node: () => `${process.versions.node} on ${process.platform}-${process.arch}`,
+  "npm packages": checkPackages,
+  Settings: () => checkSettings(),
+  Workspace: checkWorkspace,
+  Python: checkPython,
+  JupyterLab: checkJupyter,
+  Kernel: checkKernel,
+  Chroma: checkChroma,
+  Ollama: checkOllama,
+  "Chat model": checkChatModel,
+  "Embedding model": checkEmbedder,
+  "Picture model": checkClip,
+  Courses: () => `${readCourses().length} in ${settings.coursesFile}`,
+  Pictures: checkPictures,
+};

@@ -1,0 +1,153 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { test } from "node:test";
+import fc from "fast-check";
+import { DEFAULT_MODEL, FALLBACK_MODEL } from "../../../lib/kit/chat-model.ts";
+import { getChatModel } from "../../../scripts/setup/ollama/chat-model.ts";
+import { deleteUnusedBlobs } from "../../../scripts/setup/ollama/import.ts";
+import { parseModelfile } from "../../../scripts/setup/ollama/modelfile.ts";
+import { LibraryUnavailable, pullModel } from "../../../scripts/setup/ollama/pull.ts";
+import { fakeOllama } from "./fake-ollama.ts";
+import { quiet, serve, tempFolder, useEnv } from "./sandbox.ts";
+
+const manifest = { status: "pulling manifest" };
+const layer = (completed) => ({
+  status: "pulling 7f4",
+  digest: "sha256:7f4",
+  total: 100,
+  completed,
+});
+const works = () => [
+  manifest,
+  layer(50),
+  layer(100),
+  { status: "verifying sha256 digest" },
+  { status: "success" },
+];
+const refuses = () => [manifest, { error: "pull model manifest: 403: Forbidden" }];
+const yes = async () => true;
+
+async function scene(t, pull, env = {}) {
+  quiet(t);
+  const [cache, fromHub] = [tempFolder(t), [] as string[]];
+  const HF_ENDPOINT = await serve(
+    t,
+    ({ url }, reply) => (fromHub.push(url), reply.end(basename(url))),
+  );
+  useEnv(t, {
+    WORKBOOK_CACHE: cache,
+    HF_ENDPOINT,
+    CHAT_MODEL: undefined,
+    MODEL_SOURCE: undefined,
+    ...env,
+  });
+  return { ollama: await fakeOllama(t, pull), cache, fromHub };
+}
+
+test("the default is pulled once, and then found", async (t) => {
+  const { ollama, fromHub } = await scene(t, works);
+  assert.equal(await getChatModel(ollama.url, yes), DEFAULT_MODEL);
+  assert.equal(await getChatModel(ollama.url, yes), DEFAULT_MODEL);
+  assert.deepEqual([ollama.pulls, fromHub], [[DEFAULT_MODEL], []]);
+});
+
+test("a refused pull leads to the import, whose download is then deleted", async (t) => {
+  const { ollama, cache } = await scene(t, refuses);
+  const asked: string[] = [];
+  assert.equal(
+    await getChatModel(ollama.url, async (question) => asked.push(question) > 0),
+    FALLBACK_MODEL,
+  );
+  assert.match(asked.join(), /3\.4 GB/);
+  const [{ files, quantize, template, parameters }] = ollama.created;
+  assert.equal(ollama.blobs.get(files["model.safetensors"]), "model.safetensors");
+  assert.deepEqual([Object.keys(files).length, quantize], [6, "q8_0"]);
+  assert.ok(template.includes(".Tools") && parameters.stop.includes("<|im_end|>"));
+  assert.deepEqual(readdirSync(join(cache, "downloads")), []);
+});
+
+test("nothing takes the place of CHAT_MODEL, or of a download that the learner declined", async (t) => {
+  const { ollama, fromHub } = await scene(t, refuses);
+  await assert.rejects(
+    getChatModel(ollama.url, async () => false),
+    /403/,
+  );
+  useEnv(t, { CHAT_MODEL: "mine:1b" });
+  await assert.rejects(getChatModel(ollama.url, yes), /could not download mine:1b/);
+  assert.deepEqual(fromHub, []);
+});
+
+test("MODEL_SOURCE=huggingface never asks Ollama's library", async (t) => {
+  const { ollama } = await scene(t, works, { MODEL_SOURCE: "huggingface" });
+  assert.equal(await getChatModel(ollama.url, yes), FALLBACK_MODEL);
+  useEnv(t, { CHAT_MODEL: "mine:1b" });
+  await assert.rejects(getChatModel(ollama.url, yes), /rules out its library/);
+  useEnv(t, { MODEL_SOURCE: "hugging" });
+  await assert.rejects(getChatModel(ollama.url, yes), /Set it to ollama or huggingface/);
+  assert.deepEqual(ollama.pulls, []);
+});
+
+const patience = { answer: 30_000, silence: 30_000, retry: 1 };
+
+test("a pull that breaks off is carried on for as long as it gets further", async (t) => {
+  const ollama = await fakeOllama(t, (n) =>
+    n > 8 ? works() : [manifest, layer(n), ...(n % 2 ? [{ error: "EOF" }] : [])],
+  );
+  await pullModel(ollama.url, "m", patience);
+  assert.deepEqual([ollama.models, ollama.pulls.length], [["m"], 9]);
+});
+
+test("a pull that began and then got stuck is no reason for a larger download", async (t) => {
+  const ollama = await fakeOllama(t, () => [manifest, layer(40), { error: "connection reset" }]);
+  await assert.rejects(
+    pullModel(ollama.url, "m", patience),
+    (error: Error) => !(error instanceof LibraryUnavailable) && /carries on/.test(error.message),
+  );
+});
+
+test("a library that never answers is given up", async (t) => {
+  const ollama = await fakeOllama(t, () => [manifest, "hang"]);
+  await assert.rejects(
+    pullModel(ollama.url, "m", { ...patience, answer: 200 }),
+    LibraryUnavailable,
+  );
+});
+
+test("a Modelfile is read in full or refused", () => {
+  const text =
+    '# Mine\nFROM .\nTEMPLATE """a\n# b\n"""\nSYSTEM Be brief.\nPARAMETER stop "<a b>"\nPARAMETER stop c\nparameter top_k 4\n';
+  assert.deepEqual(parseModelfile(text), {
+    template: "a\n# b\n",
+    system: "Be brief.",
+    parameters: { stop: ["<a b>", "c"], top_k: 4 },
+  });
+  assert.throws(() => parseModelfile("FROM .\nADAPTER x"), /ADAPTER/);
+  assert.throws(() => parseModelfile("FROM .\n{{ stray }}"), /stray/);
+  const templates = fc.string({ unit: fc.constantFrom("a", "\n", "#", " ", "FROM", '"x') });
+  fc.assert(
+    fc.property(
+      templates,
+      (template) => parseModelfile(`TEMPLATE """${template}"""\nFROM .`).template === template,
+    ),
+    { seed: 1 },
+  );
+});
+
+test("tidying the store keeps every model's files and any half-done pull", (t) => {
+  const store = tempFolder(t);
+  const [used, unused, partial] = [
+    `sha256-${"a".repeat(64)}`,
+    `sha256-${"b".repeat(64)}`,
+    `sha256-${"c".repeat(64)}-partial`,
+  ];
+  mkdirSync(join(store, "manifests/host/library/m"), { recursive: true });
+  writeFileSync(
+    join(store, "manifests/host/library/m/latest"),
+    JSON.stringify({ layers: [{ digest: used.replace("-", ":") }] }),
+  );
+  mkdirSync(join(store, "blobs"));
+  for (const name of [used, unused, partial]) writeFileSync(join(store, "blobs", name), "");
+  deleteUnusedBlobs(store);
+  assert.deepEqual(readdirSync(join(store, "blobs")).sort(), [used, partial]);
+});
