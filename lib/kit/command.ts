@@ -11,8 +11,8 @@ export async function command<const T extends Options>(
   help: string,
   options: T,
   main: (parsed: Parsed<T>) => Promise<void> | void,
+  args: string[] = process.argv.slice(2),
 ): Promise<void> {
-  const args = process.argv.slice(2);
   if (args.includes("--help") || args.includes("-h")) return console.log(help.trim());
   try {
     await main(parse(args, options));

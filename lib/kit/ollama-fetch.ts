@@ -2,6 +2,7 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { codeOf, messageOf, WorkbookError } from "./errors.ts";
+import { showingQueue } from "./queue-notice.ts";
 import { settings } from "./settings.ts";
 
 /** The messages do not fit the model's context window. An agent can trim them and try again. */
@@ -40,7 +41,7 @@ export async function sendToOllama(request: Request, signal?: AbortSignal): Prom
   const open = url.protocol === "https:" ? httpsRequest : httpRequest;
   const failure = (cause: unknown) => (signal?.aborted ? signal.reason : unreachable(url, cause));
   const reply = await new Promise<IncomingMessage>((resolve, reject) => {
-    open(url, { method: request.method, headers, signal, agent: false }, resolve)
+    showingQueue(open(url, { method: request.method, headers, signal, agent: false }, resolve))
       .on("error", (cause) => reject(failure(cause)))
       .end(body);
   });

@@ -1,0 +1,170 @@
+// One door from the room to Ollama and Chroma, which themselves stay on loopback. It queues calls
+// to the model, refuses calls that change models, and gives each machine its own Chroma database.
+import {
+  createServer,
+  request as httpRequest,
+  type IncomingMessage,
+  type Server,
+  type ServerResponse,
+} from "node:http";
+import { request as httpsRequest } from "node:https";
+import { pipeline } from "node:stream/promises";
+import { messageOf } from "../../lib/kit/errors.ts";
+import { QUEUE_HEADER } from "../../lib/kit/queue-notice.ts";
+import { shortHash } from "../../lib/kit/services/background.ts";
+import type { Queue } from "./queue.ts";
+
+export const MAX_WAITING = 500;
+export const MAX_BODY_BYTES = 32e6;
+
+const USES_MODEL =
+  /^POST \/(api\/(chat|generate|embed|embeddings)|v1\/(chat\/completions|embeddings))$/;
+const ASKS_OLLAMA = /^((GET|HEAD) \/(api\/(version|tags|ps)|v1\/models)?|POST \/api\/show)$/;
+const ASKS_CHROMA =
+  /^GET \/api\/v2\/(heartbeat|healthcheck|version|pre-flight-checks|auth\/identity)$/;
+const COLLECTIONS = /^\/api\/v2\/tenants\/[^/]+\/databases\/[^/]+(\/collections.*)$/;
+const DATABASES = "/api/v2/tenants/default_tenant/databases";
+
+export interface GatewayOptions {
+  /** Asked at every request, so a server that has crashed is started again. */
+  ollama(): Promise<string>;
+  chroma(): Promise<string>;
+  queue: Queue;
+  /** When a waiting request first hears its place, and how often after that. */
+  noticeMs?: { first: number; every: number };
+}
+
+class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function createGateway(options: GatewayOptions): Server {
+  const databaseOf = databases(options);
+
+  async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { pathname, search } = new URL(`http://gateway${request.url}`);
+    const call = `${request.method} ${pathname}`;
+    const body = await readBody(request);
+    const sendTo = async (server: () => Promise<string>, path = pathname) =>
+      forward(`${await server()}${path}${search}`, request, body, response);
+
+    const inDatabase = COLLECTIONS.exec(pathname)?.[1];
+    if (inDatabase) {
+      const database = await databaseOf(request.socket.remoteAddress ?? "");
+      return sendTo(options.chroma, `${DATABASES}/${database}${inDatabase}`);
+    }
+    if (ASKS_CHROMA.test(call)) return sendTo(options.chroma);
+    if (ASKS_OLLAMA.test(call)) return sendTo(options.ollama);
+    if (!USES_MODEL.test(call))
+      throw new Refusal(403, `The class's server does not allow ${call}. Ask your instructor.`);
+    if (await waitForTurn(request, response, options)) await sendTo(options.ollama);
+  }
+
+  return createServer((request, response) => {
+    handle(request, response).catch((error: unknown) => {
+      if (response.headersSent) return response.destroy();
+      const message =
+        error instanceof Refusal
+          ? error.message
+          : `The class's server has a fault (${messageOf(error)}). Tell your instructor.`;
+      response.writeHead(error instanceof Refusal ? error.status : 502, {
+        "content-type": "application/json",
+      });
+      response.end(JSON.stringify({ error: message, message })); // Ollama's field, and Chroma's.
+    });
+  });
+}
+
+/**
+ * Names the database of the machine at an address. Lab machines cloned from one disk share even
+ * their workspace's id, and learners who name a collection by hand all call it "courses".
+ */
+function databases({ chroma }: GatewayOptions): (address: string) => Promise<string> {
+  const made = new Map<string, Promise<string>>();
+  const create = async (name: string) => {
+    const headers = { "content-type": "application/json" };
+    const reply = await fetch(`${await chroma()}${DATABASES}`, {
+      method: "POST",
+      headers,
+      body: JSON.stringify({ name }),
+    });
+    const text = await reply.text();
+    if (!reply.ok && reply.status !== 409) throw new Error(text);
+    return name;
+  };
+  return (address) => {
+    const name = made.get(address) ?? create(`machine-${shortHash(address)}`);
+    made.set(address, name);
+    name.catch(() => made.delete(address));
+    return name;
+  };
+}
+
+async function readBody(request: IncomingMessage): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  // What is over the limit is still read, or the sender would never see the refusal.
+  for await (const chunk of request)
+    if ((size += chunk.length) <= MAX_BODY_BYTES) chunks.push(chunk);
+  if (size > MAX_BODY_BYTES)
+    throw new Refusal(413, `The request is over ${MAX_BODY_BYTES / 1e6} MB. Send less at a time.`);
+  return Buffer.concat(chunks);
+}
+
+/** False if the learner gave up first. The turn lasts until the response closes. */
+async function waitForTurn(
+  request: IncomingMessage,
+  response: ServerResponse,
+  options: GatewayOptions,
+): Promise<boolean> {
+  const { queue, noticeMs = { first: 2000, every: 10_000 } } = options;
+  if (request.socket.destroyed) return false;
+  if (queue.counts().waiting >= MAX_WAITING)
+    throw new Refusal(503, `${MAX_WAITING} requests are waiting already`);
+  const place = queue.join();
+  const closed = new Promise<void>((resolve) => response.once("close", resolve)).then(place.leave);
+  // A laptop that leaves the Wi-Fi sends no goodbye, and must not keep its turn for ever.
+  request.socket.setKeepAlive(true, 20_000);
+
+  const tell = () => {
+    response.socket?.write(`HTTP/1.1 102 Processing\r\n${QUEUE_HEADER}: ${place.ahead()}\r\n\r\n`);
+    timer = setTimeout(tell, noticeMs.every);
+  };
+  // Only to clients that ask: some take any reply for the final one.
+  let timer = request.headers[QUEUE_HEADER] ? setTimeout(tell, noticeMs.first) : undefined;
+  await Promise.race([place.turn, closed]);
+  clearTimeout(timer);
+  return !request.socket.destroyed;
+}
+
+async function forward(
+  url: string,
+  request: IncomingMessage,
+  body: Buffer,
+  response: ServerResponse,
+): Promise<void> {
+  const { "content-type": type = "application/json", origin } = request.headers;
+  const headers = {
+    "content-type": type,
+    "content-length": body.length,
+    ...(origin && { origin }),
+  };
+  const abort = new AbortController();
+  if (request.socket.destroyed) return;
+  response.once("close", () => abort.abort()); // So that the stop button stops the model.
+  const open = url.startsWith("https:") ? httpsRequest : httpRequest;
+  const reply = await new Promise<IncomingMessage>((resolve, reject) => {
+    open(url, { method: request.method, headers, agent: false, signal: abort.signal }, resolve)
+      .on("error", reject)
+      .end(body);
+  });
+  response.writeHead(reply.statusCode ?? 502, {
+    "content-type": reply.headers["content-type"] ?? "application/json",
+  });
+  await pipeline(reply, response);
+}

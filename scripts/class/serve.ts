@@ -1,0 +1,138 @@
+import { once } from "node:events";
+import type { Server } from "node:http";
+import { isIPv6, type AddressInfo } from "node:net";
+import { networkInterfaces } from "node:os";
+import { join } from "node:path";
+import { findChatModel, isSameModel, KNOWN_MODELS, listModels } from "../../lib/kit/chat-model.ts";
+import { command } from "../../lib/kit/command.ts";
+import { codeOf, messageOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { statusLine } from "../../lib/kit/meter.ts";
+import { ensureRunning, findRunning, stopService } from "../../lib/kit/services/background.ts";
+import { chromaIn } from "../../lib/kit/services/chroma.ts";
+import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama.ts";
+import { settings } from "../../lib/kit/settings.ts";
+import { createGateway } from "./gateway.ts";
+import { createQueue, type Queue } from "./queue.ts";
+
+const HELP = `
+Opens this machine's Ollama, and a Chroma for the class, to the room. It runs until Ctrl-C.
+
+npm run class -- serve --host ADDRESS [--port 11500] [--parallel 1]
+
+  --host ADDRESS  This machine's address on the room's network. Leave it out to see a list
+  --port N        The one port that both servers are reached on
+  --parallel N    How many requests the model answers at once. More than 1 suits a GPU`;
+
+const FLAGS = {
+  host: { type: "string" },
+  port: { type: "string", default: "11500" },
+  parallel: { type: "string", default: "1" },
+} as const;
+
+const WARNING = `Neither server authenticates anyone, and nothing is encrypted. Whoever can reach this address
+can use every model in this Ollama and fill this Chroma, and whoever watches the network can read
+questions and indexed text. Models cannot be added or deleted through it. Each machine sees only
+the collections made from its own network address.`;
+
+export function serve(args: string[]): Promise<void> {
+  return command(
+    HELP,
+    FLAGS,
+    async ({ values, positionals }) => {
+      const host = checkHost(values.host ?? positionals[0]);
+      const port = wholeNumber("--port", values.port, 0, 65_535);
+      const parallel = wholeNumber("--parallel", values.parallel, 1, 64);
+
+      if (parallel > 1 && (namedOllama() || (await runningOllama()))) {
+        console.error(
+          `Ollama is already running. It answers ${parallel} at once only if it was started with OLLAMA_NUM_PARALLEL=${parallel}: if the course started it, run \`npm run stop\` first.`,
+        );
+      }
+      // These reach Ollama if it is started from here. A class pauses for longer than its 5 minutes.
+      Object.assign(process.env, { OLLAMA_NUM_PARALLEL: `${parallel}`, OLLAMA_KEEP_ALIVE: "1h" });
+      const model = await findChatModel(await ensureOllama());
+      const unnamedChoice = await defaultChoice();
+
+      const classChroma = chromaIn(join(settings.workspaceDir, "class-chroma"));
+      const chroma = async () => (await ensureRunning(classChroma)).url;
+      const queue = createQueue(parallel);
+      const gateway = createGateway({ ollama: ensureOllama, chroma, queue });
+      const url = await listen(gateway, host, port);
+      try {
+        await chroma();
+        console.error(`Serving ${model}. Learners put these lines in their .env:\n`);
+        console.log(`OLLAMA_HOST=${url}\nCHROMA_URL=${url}`);
+        if (model !== unnamedChoice) console.log(`CHAT_MODEL=${model}`);
+        console.error(`\n${WARNING}\n\nPress Ctrl-C to close it.`);
+        await reportUntilStopped(queue);
+      } finally {
+        gateway.close().closeAllConnections();
+        const record = await findRunning(classChroma);
+        if (record) await stopService(record);
+      }
+    },
+    args,
+  );
+}
+
+/** The model that a learner with no CHAT_MODEL would get. */
+async function defaultChoice(): Promise<string | undefined> {
+  const installed = await listModels(await ensureOllama());
+  return KNOWN_MODELS.find((name) => installed.some((other) => isSameModel(name, other)));
+}
+
+function chooseOne(): string {
+  const addresses = Object.entries(networkInterfaces()).flatMap(([name, all = []]) =>
+    all
+      .filter(({ family, internal }) => family === "IPv4" && !internal)
+      .map(({ address }) => `${address} (${name})`),
+  );
+  return addresses.length
+    ? `Give --host one of this machine's addresses: ${addresses.join(", ")}.`
+    : "Join the room's network first, then give --host this machine's address.";
+}
+
+function checkHost(host?: string): string {
+  if (!host) throw new WorkbookError("No address was named.", chooseOne());
+  if (/^[0.:]+$/.test(host))
+    throw new WorkbookError(`${host} means every network that this machine is on.`, chooseOne());
+  if (!isIPv6(host) && /[:/]/.test(host))
+    throw new WorkbookError(
+      `"${host}" is more than an address.`,
+      "Give --host the address alone, and --port the port.",
+    );
+  return host === "localhost" ? "127.0.0.1" : host;
+}
+
+function wholeNumber(flag: string, text: string, least: number, most: number): number {
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  throw new WorkbookError(`${flag} is "${text}".`, `Give a whole number from ${least} to ${most}.`);
+}
+
+async function listen(server: Server, host: string, port: number): Promise<string> {
+  await once(server.listen(port, host), "listening").catch((cause: unknown) => {
+    throw ["EADDRINUSE", "EACCES"].includes(codeOf(cause) ?? "")
+      ? new WorkbookError(
+          `Port ${port} on ${host} is taken or reserved.`,
+          "Choose another with --port.",
+        )
+      : new WorkbookError(`Cannot listen on ${host} (${messageOf(cause)}).`, chooseOne());
+  });
+  // The address, not the name: a machine's own name may mean loopback to it, and nothing to others.
+  const bound = server.address() as AddressInfo;
+  if (/^127\.|^::1$/.test(bound.address))
+    console.error(`Only this machine can reach ${bound.address}.`);
+  return `http://${isIPv6(bound.address) ? `[${bound.address}]` : bound.address}:${bound.port}`;
+}
+
+async function reportUntilStopped(queue: Queue): Promise<void> {
+  const status = statusLine();
+  const timer = setInterval(() => {
+    const { serving, waiting } = queue.counts();
+    if (serving || process.stderr.isTTY)
+      status.show(`${serving} being answered, ${waiting} waiting`);
+  }, 1000);
+  await new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
+  clearInterval(timer);
+  status.end();
+}
