@@ -12,6 +12,8 @@ export const siteDir = join(root, "site");
 
 export interface Doc {
   slug: string;
+  /** The Markdown file, from the course's top. */
+  source: string;
   title: string;
   /** The first paragraph, as Markdown. */
   summary: string;
@@ -58,12 +60,22 @@ export const readText = (path: string): string =>
 const filesIn = (dir: string, ending: string): string[] =>
   (existsSync(dir) ? readdirSync(dir) : []).filter((name) => name.endsWith(ending)).sort();
 
-function readDoc(name: string): Doc {
-  const text = readText(join(siteDir, "docs", name));
-  const slug = name.replace(/\.md$/, "");
+/** The samples' credits join the manual, so that they go wherever the samples are shown. */
+const CREDITS = { "sample-data": "data/README.md", "sample-photographs": "images/README.md" };
+
+function readDocs(): Doc[] {
+  const manual = filesIn(join(siteDir, "docs"), ".md").map((name) =>
+    readDoc(name.replace(/\.md$/, ""), `site/docs/${name}`),
+  );
+  const credits = Object.entries(CREDITS).filter(([, source]) => existsSync(join(root, source)));
+  return [...manual, ...credits.map(([slug, source]) => readDoc(slug, source))];
+}
+
+function readDoc(slug: string, source: string): Doc {
+  const text = readText(join(root, source));
   const [head = "", title = slug, summary = ""] =
     /^# (.+)\n*((?:(?![#|>-]|```|\d\. ).+\n?)*)/.exec(text) ?? [];
-  return { slug, title, summary: summary.trim(), body: text.slice(head.length) };
+  return { slug, source, title, summary: summary.trim(), body: text.slice(head.length) };
 }
 
 function readLessons(dir: string): Lesson[] {
@@ -87,7 +99,7 @@ export function loadSite(assets: Assets, options: SiteOptions = {}): Site {
   return {
     course: readCourse(options.courseFile),
     lessons: readLessons(options.notebooksDir ?? notebooksDir),
-    docs: filesIn(join(siteDir, "docs"), ".md").map(readDoc),
+    docs: readDocs(),
     libFiles: libFiles.filter((file) => existsSync(join(root, file))),
     assets,
     base: options.base,

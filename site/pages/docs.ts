@@ -20,7 +20,7 @@ export const manualRail = (context: PageContext): Html =>
   linkRail(context, "Manual", inOrder(context.site).map(linkTo));
 
 function docPage(site: Site, doc: Doc): SiteFile {
-  const context = pageContext(site, `${docUrl(doc)}index.html`, `site/docs/${doc.slug}.md`);
+  const context = pageContext(site, `${docUrl(doc)}index.html`, doc.source);
   const docs = inOrder(site);
   const print = html`<p class="actions needs-js">
     <button type="button" data-print>Print this page</button>

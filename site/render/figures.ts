@@ -29,7 +29,9 @@ const share = (value: number, min: number, max: number): number =>
   Math.round(Math.min(1, Math.max(0, (value - min) / (max - min) || 0)) * 1000) / 1000;
 
 function table({ columns, rows, omitted }: TableData): Html {
-  const align = (i: number) => columns[i]?.numeric && html`class="numeric"`;
+  const isWordy = columns.map((_, i) => rows.some((cells) => cells[i]?.length > 36));
+  const align = (i: number) =>
+    columns[i]?.numeric ? html`class="numeric"` : isWordy[i] && html`class="wordy"`;
   const row = (cells: string[]) => cells.map((text, i) => html`<td ${align(i)}>${text}</td>`);
   return html`${scrolling(
     html`<table>
@@ -100,6 +102,12 @@ const thumbnails = ({ images }: ThumbnailsData, context: PageContext) =>
     })}
   </ul>`;
 
+/** On a phone a wide drawing scrolls, rather than shrink until its labels cannot be read. */
+function drawing(svg: string, alt: string): Html {
+  const width = Math.round(Number(/viewBox="\S+ \S+ ([\d.]+)/.exec(svg)?.[1] ?? 0));
+  return scrolling(html`<div style="min-width:${width}px">${renderSvg(svg, alt)}</div>`);
+}
+
 const VERDICTS = {
   "not-attempted": "Not attempted",
   wrong: "Not yet",
@@ -133,7 +141,7 @@ export function renderFigure(data: FigureData, context: PageContext): Html {
       return figure("thumbnails", thumbnails(data, context), data.caption);
     case "graph":
     case "diagram":
-      return figure("drawing", scrolling(renderSvg(data.svg, data.alt)), data.caption);
+      return figure("drawing", drawing(data.svg, data.alt), data.caption);
     case "run":
       return renderRun(data);
     case "progress":

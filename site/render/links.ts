@@ -37,7 +37,7 @@ export function resolveLink(href: string, context: PageContext): string | undefi
   const { file, stats } = locate(target, context);
   const lesson = site.lessons.find(({ slug }) => file === `notebooks/${slug}.ipynb`);
   if (lesson) return context.root + lessonUrl(lesson) + hash;
-  const doc = site.docs.find(({ slug }) => file === `site/docs/${slug}.md`);
+  const doc = site.docs.find(({ source }) => file === source);
   if (doc) return context.root + (hash ? docUrl(doc).split("#")[0] + hash : docUrl(doc));
   if (site.libFiles.includes(file)) return context.root + referenceUrl(file);
   if (!stats) site.warnings.add(`${context.source} links to ${href}, which does not exist.`);

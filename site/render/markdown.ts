@@ -23,6 +23,13 @@ rules.fence = rules.code_block = (tokens, i) => {
   return renderCode(content.replace(/\n$/, ""), info.trim().split(/\s/)[0]).markup;
 };
 
+/** A flag or a short command reads badly when a line breaks inside it. */
+rules.code_inline = (tokens, i) => {
+  const { content } = tokens[i];
+  const isFragile = content.length <= 24 && /[ -]/.test(content);
+  return `<code${isFragile ? ' class="whole"' : ""}>${escape(content)}</code>`;
+};
+
 rules.table_open = () => '<div class="scroll" tabindex="0"><table>';
 rules.table_close = () => "</table></div>";
 
