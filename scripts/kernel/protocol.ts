@@ -51,13 +51,14 @@ export class Server extends ZmqServer {
   }
 
   override async init(): Promise<void> {
-    await super.init();
-    for (const socket of [this.iopub, this.shell, this.control, this.stdin]) {
+    // Options count only if they are set before binding, which tslab does in a private method.
+    const bind = Reflect.get(this, "bindSocket").bind(this);
+    Reflect.set(this, "bindSocket", (socket: Router | Publisher, port: number) => {
       // tslab sends without waiting. By default ZeroMQ would refuse or drop part of a burst.
-      socket.sendTimeout = 0;
-      socket.sendHighWaterMark = 0;
-      socket.linger = 500;
-    }
+      Object.assign(socket, { sendTimeout: 0, sendHighWaterMark: 0, linger: 500 });
+      return bind(socket, port);
+    });
+    await super.init();
     void this.readAnswers();
   }
 
