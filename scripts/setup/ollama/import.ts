@@ -10,6 +10,7 @@ import { findRunning } from "../../../lib/kit/services/background.ts";
 import { settings } from "../../../lib/kit/settings.ts";
 import { createModel, showModel, uploadBlob } from "./api.ts";
 import { parseModelfile, type Recipe } from "./modelfile.ts";
+import { declareSplitRule } from "./split-rule.ts";
 
 const SOURCE = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
 const FILES = [
@@ -39,6 +40,7 @@ export async function importFallback(baseUrl: string): Promise<void> {
   const store = await ownStore(baseUrl);
   if (store) needRoom(store, WORKING_BYTES + (existsSync(folder) ? 0 : FALLBACK_BYTES));
   await downloadFromHub(SOURCE, FILES, folder);
+  await declareSplitRule(join(folder, "tokenizer.json"));
 
   console.error("  Converting it for Ollama, which takes a few minutes…");
   const files = FILES.map((file) => join(folder, file));
