@@ -49,6 +49,7 @@ function fresh(reply: AIMessage, turn: number): AIMessage {
   const { content, name, additional_kwargs, response_metadata, usage_metadata } = reply;
   const tool_calls = reply.tool_calls?.map((call, index) => ({
     ...call,
+    type: "tool_call" as const,
     id: call.id ?? `call-${turn}-${index}`,
   }));
   const fields = { content, name, additional_kwargs, response_metadata, usage_metadata };

@@ -41,7 +41,12 @@ const rounds = (count: number): BaseMessage[] => Array(count).fill([request, res
 const asksFor = (...names: string[]): AIMessage =>
   new AIMessage({
     content: "",
-    tool_calls: names.map((name, index) => ({ id: `id-${index}`, name, args: { word: "tea" } })),
+    tool_calls: names.map((name, index) => ({
+      type: "tool_call",
+      id: `id-${index}`,
+      name,
+      args: { word: "tea" },
+    })),
   });
 
 const kinds = (messages: BaseMessage[]): string => messages.map(({ type }) => type).join(", ");

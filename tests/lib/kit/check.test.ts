@@ -54,7 +54,7 @@ test("an endless loop and an endless wait both meet the time limit", async () =>
   }
 });
 
-const addNames = (current, update) => [...new Set([...current, ...update])];
+const addNames = (...lists) => Object.keys(Object.fromEntries(lists.flat().map((name) => [name])));
 
 test("progress counts real attempts, notes help, and keeps a solved exercise solved", async () => {
   await check("04-reducer", () => todo());
