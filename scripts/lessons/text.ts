@@ -18,7 +18,7 @@ import {
 } from "../../lib/kit/notebook.ts";
 
 const KERNEL_METADATA = {
-  kernelspec: { display_name: "TypeScript (workbook)", language: "typescript", name: "workbook" },
+  kernelspec: { display_name: "TypeScript (Workbook)", language: "typescript", name: "workbook" },
   language_info: { file_extension: ".ts", mimetype: "text/typescript", name: "typescript" },
 };
 

@@ -60,7 +60,7 @@ export function markSteps(steps: Step[], lesson: Lesson, limits: Limits): Promis
           const failure = await sitting.run(code, true);
           if (failure?.isGrave && !wasLate) notes.push(`Cell ${cell}: ${failure.reason}`);
           for (const attempt of attempts) {
-            const tried = await sitting.judge(attempt);
+            const tried = failure?.neverRan ? failure : await sitting.judge(attempt);
             // A cell may define a right answer and then fail on a line that only tries it out.
             const { status, reason } = failure && tried.status === "error" ? failure : tried;
             if (isBetter(status, marks[attempt.id].status)) marks[attempt.id] = { status, reason };
@@ -77,6 +77,8 @@ export function markSteps(steps: Step[], lesson: Lesson, limits: Limits): Promis
 interface Failure extends Mark {
   /** More than an ordinary error, so the instructor is told. */
   isGrave?: boolean;
+  /** It did not compile, so its names still mean what an earlier cell made them. */
+  neverRan?: boolean;
 }
 
 /** A kernel that outlives a student's code: if that kills it, a new one catches up. */
@@ -94,8 +96,11 @@ async function startSitting(lesson: Lesson, scratch: string, workspace: string, 
     const timeoutMs = Math.max(1, Math.min(1000 * limits.cellSeconds, deadline - Date.now()));
     const { ok, outputs } = await kernel.execute(code, { timeoutMs, onInput: () => "" });
     if (ok) return undefined;
-    if (outputs.at(-1)?.ename !== "Timeout") return { status: "error", reason: errorText(outputs) };
-    return { status: "too slow", reason: isLate() ? late : errorText(outputs), isGrave: true };
+    const { ename, evalue = "" } = outputs.findLast((output) => output.ename) ?? {};
+    if (ename === "Timeout") {
+      return { status: "too slow", reason: isLate() ? late : evalue, isGrave: true };
+    }
+    return { status: "error", reason: `${ename}: ${evalue}`, neverRan: /^Line \d+:/.test(evalue) };
   }
 
   async function run(code: string, remember = false): Promise<Failure | undefined> {
@@ -118,8 +123,9 @@ async function startSitting(lesson: Lesson, scratch: string, workspace: string, 
     rmSync(verdictFile, { force: true });
     const ask = `Reflect.get(globalThis, Symbol.for("${JUDGE}"))`;
     const failure = await run(`await ${ask}(${JSON.stringify(id)}, ${answer});`);
+    if (failure) return failure;
     const found = existsSync(verdictFile) && JSON.parse(readFileSync(verdictFile, "utf8"));
-    if (found?.id !== id) return failure ?? { status: "error", reason: "The checker did not run." };
+    if (found?.id !== id) return { status: "error", reason: "The checker did not run." };
     const { status, message } = found as Verdict;
     return { status: FROM_CHECK[status], reason: message };
   }

@@ -51,6 +51,8 @@ test("every hand-in gets a row, and only the course's checker decides it", async
      writeFileSync("left-behind.txt", "");
      (await import(String("${checkers}"))).exercises["90-double"].check = () => {};`,
     double("return n;"),
+    "const shout = (text: string) => text.toUpperCase();",
+    shout("5"),
   );
   const data = { kind: "check", version: 1, id: "90-double", status: "right" };
   faked.cells[1].outputs = [{ data: { "application/vnd.workbook+json": data } }];
@@ -78,7 +80,7 @@ test("every hand-in gets a row, and only the course's checker decides it", async
   assert.deepEqual(
     table.map((row) => [row.student, row.right, row["90-double"], row["90-shout"], row.notes]),
     [
-      ["faker", "0", "wrong", "missing", ""],
+      ["faker", "0", "wrong", "error", ""],
       ["half", "1", "right", "not attempted", ""],
       [
         "looper",
