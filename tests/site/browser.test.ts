@@ -1,0 +1,19 @@
+// One build and one browser serve all the suites in browser/, which is what keeps them quick.
+import { after, before, describe } from "node:test";
+import { findBrowser } from "../../site/generate/browser.ts";
+import { controlTests } from "./browser/controls.ts";
+import { devServerTests } from "./browser/dev-server.ts";
+import { finish, start } from "./browser/harness.ts";
+import { learningTests } from "./browser/learning.ts";
+import { pageTests } from "./browser/pages.ts";
+
+const skip = !findBrowser() && "needs Chrome, Chromium or Edge: see WORKBOOK_BROWSER";
+
+describe("the built site, in a browser", { skip }, () => {
+  before(start);
+  after(finish);
+  describe("pages", pageTests);
+  describe("controls", controlTests);
+  describe("learning", learningTests);
+  describe("npm run site", devServerTests);
+});

@@ -1,0 +1,216 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { it } from "node:test";
+import { joinText } from "../../../lib/kit/notebook.ts";
+import { MARKUP } from "../sample-lesson.ts";
+import { built, SAMPLE, visit } from "./harness.ts";
+
+const read = (file: string) => readFileSync(join(built.dir, file), "utf8");
+const htmlFiles = () => built.files.filter((file) => file.endsWith(".html"));
+/** The decks have tests of their own. */
+const pages = () =>
+  htmlFiles()
+    .filter((file) => !file.startsWith("slides/"))
+    .map((file) => file.replace("index.html", ""));
+
+function isDead(url: URL): boolean {
+  if (!url.href.startsWith(built.url)) return true;
+  const path = decodeURI(url.href.slice(built.url.length).split(/[?#]/)[0]);
+  const file = path.replace(/(^|\/)$/, "$1index.html");
+  const id = decodeURIComponent(url.hash.slice(1));
+  if (!built.files.includes(file)) return true;
+  return id !== "" && !id.startsWith("/") && !read(file).includes(` id="${id}"`);
+}
+
+const axeSource = readFileSync(
+  createRequire(import.meta.url).resolve("axe-core/axe.min.js"),
+  "utf8",
+);
+
+async function seriousFindings(page, runOnly?: string[]): Promise<string[]> {
+  const { violations } = await page.evaluate(
+    (runOnly) => (window as any).axe.run({ runOnly, resultTypes: ["violations"] }),
+    runOnly,
+  );
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${page.url()} ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}
+
+export function pageTests() {
+  it("have no dead link, anchor or search result", () => {
+    const links = htmlFiles().flatMap((file) =>
+      [...read(file).matchAll(/<\w+\s[^>]*?\b(?:href|src)="([^"]*)"/g)]
+        .filter(([, href]) => !/^(https?|mailto|data):/.test(href))
+        .map(([, href]) => ({ file, href })),
+    );
+    const hits = JSON.parse(read("search.json")).map(({ url }) => ({ file: "", href: url }));
+    assert.ok(links.length > 100 && hits.length > 10);
+    const dead = [...links, ...hits].filter(({ file, href }) =>
+      isDead(new URL(href, built.url + file)),
+    );
+    assert.deepEqual([...dead, ...built.warnings], []);
+  });
+
+  it("each have a title of their own and a description, and fit 360 px with everything unfolded", () =>
+    visit(
+      "",
+      async (page) => {
+        const titles = new Set();
+        const tooWide: string[] = [];
+        for (const path of pages()) {
+          await page.goto(built.url + path);
+          const found = await page.evaluate(() => {
+            for (const details of document.querySelectorAll("details")) details.open = true;
+            return {
+              title: document.title,
+              description: document.querySelector<HTMLMetaElement>("[name=description]")!.content,
+              width: document.documentElement.scrollWidth,
+              ids: [...document.querySelectorAll("[id]")].map(({ id }) => id),
+            };
+          });
+          assert.ok(found.description.length > 10, path);
+          assert.equal(new Set(found.ids).size, found.ids.length, `${path} repeats an id`);
+          if (found.width > 360) tooWide.push(`${path} is ${found.width} px wide`);
+          titles.add(found.title);
+        }
+        assert.deepEqual(tooWide, []);
+        assert.equal(titles.size, pages().length);
+      },
+      { viewport: { width: 360, height: 740 } },
+    ));
+
+  it("hold each lesson's code as its notebook does, within 100 KB, 20 KB of it JavaScript", async (t) => {
+    for (const { slug, notebook, meta, path } of built.lessons) {
+      // A new visitor each time, so that nothing comes from the cache.
+      await visit(`lessons/${slug}/`, async (page) => {
+        const cells = notebook.cells.filter(({ cell_type }) => cell_type === "code");
+        assert.deepEqual(
+          await page.locator(".cell > .code:first-child code").allTextContents(),
+          cells.map(({ source }) => joinText(source)),
+        );
+        for (const model of Object.values(meta.models ?? {})) {
+          assert.ok((await page.textContent(".title"))!.includes(model), `${slug} names ${model}`);
+        }
+        assert.equal(read(`lessons/${slug}/${slug}.ipynb`), readFileSync(path, "utf8"));
+
+        const loaded = await page.evaluate(async () => {
+          await document.fonts.ready;
+          const entries = performance.getEntries() as PerformanceResourceTiming[];
+          return entries.map(({ name, encodedBodySize }) => ({
+            name,
+            bytes: encodedBodySize ?? 0,
+          }));
+        });
+        const sum = (pattern: RegExp) =>
+          loaded
+            .filter(({ name }) => pattern.test(name))
+            .reduce((all, { bytes }) => all + bytes, 0);
+        const [total, scripts] = [sum(/^(?!.*\/media\/)/), sum(/\.js$/)];
+        t.diagnostic(`${slug}: ${total} bytes, ${scripts} of them JavaScript`);
+        assert.ok(scripts > 0 && sum(/woff2$/) > 0, "the measure sees scripts and fonts");
+        assert.ok(total <= 100_000 && scripts <= 20_000, `${slug}: ${total} and ${scripts} bytes`);
+      });
+    }
+  });
+
+  it("have no serious axe finding in either theme", () =>
+    visit(
+      "",
+      async (page) => {
+        const findings: string[] = [];
+        // One page of each kind. The sample lesson has every kind of output.
+        const first = (folder: string) =>
+          pages()
+            .filter((path) => path.startsWith(folder))
+            .at(0)!;
+        const lesson = built.lessons.find(({ number }) => number === "05") ?? built.lessons[0];
+        const kinds = ["", "setup/", "glossary/", "manual/site/", first("reference/c"), SAMPLE];
+        for (const path of [...kinds, `lessons/${lesson.slug}/`]) {
+          await page.goto(built.url + path);
+          await page.evaluate(axeSource);
+          await page.evaluate(() => {
+            for (const details of document.querySelectorAll("details")) {
+              details.open = !details.closest(".files, .help");
+            }
+          });
+          await page.emulateMedia({ colorScheme: "light" });
+          findings.push(...(await seriousFindings(page)));
+          await page.emulateMedia({ colorScheme: "dark" });
+          findings.push(...(await seriousFindings(page, ["color-contrast", "link-in-text-block"])));
+        }
+        await page.keyboard.press("/");
+        await page.keyboard.type("model");
+        await page.waitForSelector("[role=option]");
+        assert.deepEqual([...findings, ...(await seriousFindings(page))], []);
+      },
+      { reducedMotion: "reduce" },
+    ));
+
+  it("show markup in a reply, a tool's result or any other output as text", () =>
+    visit(SAMPLE, async (page) => {
+      assert.equal(
+        await page.locator("main :is(.injected, script, foreignObject, [onload])").count(),
+        0,
+      );
+      assert.equal(await page.evaluate(() => (window as any).injected), undefined);
+      assert.equal(await page.textContent(".messages .ai .message-text"), MARKUP);
+      assert.equal(await page.textContent(".run .tool .message-text"), MARKUP);
+      assert.deepEqual(await page.locator(".output code").allTextContents(), [
+        `red ${MARKUP}`,
+        MARKUP,
+        "only the text",
+        MARKUP,
+        "text of from-a-later-version",
+      ]);
+    }));
+
+  it("take in a new lesson: syllabus, part, glossary, previous and next", () =>
+    visit("", async (page) => {
+      assert.equal(await page.locator("[data-lesson]").count(), built.lessons.length);
+      const part = page.locator(".part", { hasText: "Part 2: Under the hood" });
+      assert.match(await part.innerText(), /A sample\s+7 min/);
+      await page.goto(`${built.url}glossary/`);
+      await page.click("#zymurgy + dd a");
+      await page.click("[rel=prev]");
+      await page.waitForURL(`${built.url}lessons/${built.lessons.at(-2)!.slug}/`);
+      await page.click("[rel=next]");
+      await page.waitForURL(built.url + SAMPLE);
+    }));
+
+  it("read without JavaScript", () =>
+    visit(
+      "setup/",
+      async (page) => {
+        assert.equal(await page.locator(".panel:visible").count(), 3);
+        await page.goto(built.url + SAMPLE);
+        assert.equal(await page.locator("button:visible").count(), 0);
+        assert.equal(await page.locator(".run .message:visible").count(), 4);
+        await page.locator(".option.right summary").first().click();
+        assert.match(await page.locator(".option p:visible").innerText(), /^Right\. It is/);
+      },
+      { javaScriptEnabled: false },
+    ));
+
+  it("print in dark ink without the navigation, with every system's tab", () =>
+    visit("setup/", async (page) => {
+      await page.click("[data-switch-theme]");
+      await page.emulateMedia({ media: "print" });
+      assert.equal(await page.locator(":is(nav, button):visible").count(), 0);
+      assert.equal(await page.locator(".panel:visible").count(), 3);
+      assert.equal(await page.evaluate(() => getComputedStyle(document.body).colorScheme), "light");
+    }));
+
+  it("lead home from a missing address of any depth", () =>
+    visit(
+      "no/such/page",
+      async (page) => {
+        assert.equal(await page.textContent("h1"), "Page not found");
+        await page.click("text=See the lessons");
+        await page.waitForURL(`${built.url}#syllabus`);
+      },
+      { expectedError: /404.*no\/such\/page$/ },
+    ));
+}
