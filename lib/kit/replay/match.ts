@@ -51,8 +51,16 @@ function toMessage({ role, content = "", images, tool_calls }: WireMessage): Mes
   };
 }
 
-const hasToolResult = (question: Question): boolean =>
-  question.messages?.some(({ role }) => role === "tool") ?? false;
+/** How the course's agent reports a result in plain chat, to a model with no tool template. */
+const REPORTED = /^Result:\n[^]*?\n(?=I asked: )/;
+
+const hasToolResult = ({ messages = [] }: Question): boolean =>
+  messages.some(({ role, content }) => role === "tool" || REPORTED.test(content));
+
+const withoutResult = (message: Message): Message => ({
+  ...message,
+  content: message.role === "tool" ? "" : message.content.replace(REPORTED, "Result:\n"),
+});
 
 const anyManner = (question: Question): Question => ({ ...question, manner: {} });
 
@@ -60,7 +68,7 @@ const anyManner = (question: Question): Question => ({ ...question, manner: {} }
 const anyToolResults = (question: Question): Question => ({
   ...anyManner(question),
   format: hasToolResult(question) ? undefined : question.format,
-  messages: question.messages?.map((it) => (it.role === "tool" ? { ...it, content: "" } : it)),
+  messages: question.messages?.map(withoutResult),
 });
 
 export const sameQuestion = (a: Question, b: Question): boolean => canonical(a) === canonical(b);

@@ -9,6 +9,7 @@ import { connectOllama, useLessonReplies } from "../../../lib/kit/ollama.ts";
 import { record, recordedIn, replay } from "../../../lib/kit/replay/index.ts";
 import { createMatcher, toQuestion } from "../../../lib/kit/replay/match.ts";
 import { readRecording } from "../../../lib/kit/replay/recording.ts";
+import { asActions } from "../../../projects/agent/prompt.ts";
 import { pretendOllama } from "./pretend-ollama.ts";
 
 const dir = mkdtempSync(join(tmpdir(), "replay-"));
@@ -75,6 +76,15 @@ test("matching ignores the model's name, options, ids and a tool's changed resul
   await recordThese((source) => ask(source, withResult("09:00", "a")));
   const other = { model: "other", numCtx: 99 };
   assert.equal(await ask(await replay("01"), withResult("17:30", "b"), other), "reply 1");
+});
+
+test("so does the agent's plain-chat report of a result, but not its question", async () => {
+  const turn = (question, result) =>
+    asActions({ question, steps: [{ name: "search_images", args: {}, result }] });
+  await recordThese((source) => ask(source, turn("A cat?", "cat.jpg (0.77)")));
+  const source = await replay("01");
+  assert.equal(await ask(source, turn("A cat?", "cat.jpg (0.29)\nkitten.jpg (0.27)")), "reply 1");
+  await assert.rejects(ask(source, turn("A dog?", "cat.jpg (0.77)")), /no recorded reply/);
 });
 
 test("an edited question is an error that says how to get a live model", async () => {
