@@ -46,12 +46,19 @@ export function runNpm(args, cwd) {
   ].find((file) => file?.endsWith("npm-cli.js") && existsSync(file));
   const quiet = ["--loglevel=error", "--no-audit", "--no-fund", "--no-update-notifier"];
   const [program, ...first] = script ? [process.execPath, script] : ["npm"];
+  const npm = spawn(program, [...first, ...args, ...quiet], {
+    cwd,
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+  // Left alone after Ctrl-C, npm works on for minutes and then undoes it all, under the next run.
+  const kill = () => npm.kill("SIGKILL");
+  process.on("SIGINT", kill).on("SIGTERM", kill);
   return new Promise((resolve) => {
-    spawn(program, [...first, ...args, ...quiet], { cwd, stdio: ["ignore", "ignore", "inherit"] })
-      .on(
-        "error",
-        (error) => (console.error(`Could not run npm: ${error.message}`), resolve("failed")),
-      )
-      .on("exit", (code, signal) => resolve(signal ? "interrupted" : code ? "failed" : "done"));
+    npm.on(
+      "error",
+      (error) => (console.error(`Could not run npm: ${error.message}`), resolve("failed")),
+    );
+    npm.on("exit", (code, signal) => resolve(signal ? "interrupted" : code ? "failed" : "done"));
+    npm.on("close", () => process.off("SIGINT", kill).off("SIGTERM", kill));
   });
 }

@@ -53,8 +53,9 @@ export async function ensurePackages(packFolder, course = root) {
   const marker = join(course, ".cache", "installing-packages");
   const modules = lstatSync(join(course, "node_modules"), { throwIfNoEntry: false });
   if (modules?.isSymbolicLink()) return; // They belong to another checkout.
-  if (modules && !existsSync(join(course, "package-lock.json"))) return;
-  const cutShort = await takeTurn(marker, () => stalePackages(course).length === 0);
+  const hasLockfile = existsSync(join(course, "package-lock.json"));
+  const isCurrent = () => (hasLockfile ? stalePackages(course).length === 0 : Boolean(modules));
+  const cutShort = await takeTurn(marker, isCurrent);
   if (cutShort === undefined) return;
 
   const hadPackages = existsSync(join(course, "node_modules")) && !cutShort;
@@ -65,11 +66,8 @@ export async function ensurePackages(packFolder, course = root) {
   );
   const touch = setInterval(() => writeFileSync(marker, `${process.pid}`), 1000);
   // A half-unpacked package looks installed, so only `npm ci` mends an interrupted install.
-  const args = [
-    ...(cutShort ? ["ci"] : ["install", "--no-save"]),
-    "--include=dev",
-    "--ignore-scripts",
-  ];
+  const verb = !hasLockfile ? ["install"] : cutShort ? ["ci"] : ["install", "--no-save"];
+  const args = [...verb, "--include=dev", "--ignore-scripts"];
   /** @type {string} */
   let outcome = "failed";
   try {
@@ -84,6 +82,8 @@ export async function ensurePackages(packFolder, course = root) {
     else utimesSync(marker, 0, 0);
   }
   if (outcome === "done") return;
+  if (outcome === "interrupted")
+    throw new Error("Stopped. Run the same command again to carry on.");
   throw new Error(
     packFolder
       ? "The npm packages could not be installed from the pack. Copy the pack again, and check that it was made for this system."

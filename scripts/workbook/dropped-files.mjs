@@ -1,5 +1,4 @@
 // `npm pack` leaves these out whatever package.json says, so they travel under other names.
-// npm runs this file, as the "prepare" script, before it packs a folder or a git URL.
 import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 
@@ -9,7 +8,7 @@ export const DROPPED = ["package-lock.json", ".npmrc", ".gitignore"];
 export const keptCopy = (name) =>
   join(import.meta.dirname, "kept", `${name.replace(/^\./, "")}.kept`);
 
-if (process.argv.includes("--keep")) {
+export function keepDroppedFiles() {
   mkdirSync(join(import.meta.dirname, "kept"), { recursive: true });
   for (const name of DROPPED) {
     const original = join(import.meta.dirname, "..", "..", name);

@@ -58,11 +58,9 @@ export function init(target) {
   const copies = courseFiles().map((path) => [join(source, path), path]);
   for (const name of DROPPED) {
     const copy = [join(source, name), keptCopy(name)].find(existsSync);
-    if (!copy)
-      throw new Error(
-        `This package lacks its ${name}. Pack or install it again, without --ignore-scripts.`,
-      );
-    copies.push([copy, name]);
+    if (copy) copies.push([copy, name]);
+    else
+      console.error(`The course lacks its ${name}, because it was packed with npm's scripts off.`);
   }
 
   // Built to one side, so that a failure leaves nothing which would block the next try.
