@@ -32,7 +32,10 @@ function hero({ site, root }: PageContext): Html {
   const caption = shown && `A recorded run from lesson ${shown.lesson.number}.`;
   return html`<section class="hero">
     <div class="hero-text">
-      <p class="label">${site.lessons.length} lessons · ${duration(site.lessons)} · TypeScript</p>
+      <p class="label">
+        ${site.lessons.length} lesson${site.lessons.length !== 1 && "s"} · ${duration(site.lessons)}
+        · TypeScript
+      </p>
       <h1>${HEADLINE.plain} <em>${HEADLINE.marked}</em></h1>
       <p class="lede">${PITCH}</p>
       <p class="actions">
