@@ -9,6 +9,7 @@ import { lessonPages, type LessonLink, type LessonSection } from "./pages/lesson
 import { notFoundPage } from "./pages/not-found.ts";
 import { referencePages } from "./pages/reference.ts";
 import { setupPage } from "./pages/setup.ts";
+import { deckPages, deckUrl } from "./slides/deck.ts";
 
 export type Generator = (site: Site) => SiteFile[] | Promise<SiteFile[]>;
 
@@ -16,7 +17,7 @@ export type Generator = (site: Site) => SiteFile[] | Promise<SiteFile[]>;
 export const clientEntries: string[] = ["client/main.ts", "styles/site.css"];
 
 /** Links under a lesson's title, after the one to its notebook. */
-const lessonLinks: LessonLink[] = [];
+const lessonLinks: LessonLink[] = [(lesson) => ({ url: deckUrl(lesson), text: "Slides" })];
 
 /** Sections after a lesson's last cell. */
 const lessonSections: LessonSection[] = [lessonFiles];
@@ -25,6 +26,7 @@ export const generators: Generator[] = [
   homePage,
   setupPage,
   (site) => lessonPages(site, { links: lessonLinks, sections: lessonSections }),
+  deckPages,
   docPages,
   glossaryPage,
   referencePages,

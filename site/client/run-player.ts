@@ -12,7 +12,7 @@ export interface RunPlayer {
 }
 
 /** Marks the nodes and edges up to `index` as "taken", and those of that frame as "active". */
-function light(figure: HTMLElement, frames: HTMLElement[], index: number): void {
+export function light(figure: HTMLElement, frames: HTMLElement[], index: number): void {
   for (const shape of figure.querySelectorAll<SVGElement>(".run-graph :is(.node, .edge)")) {
     const { node, from, to } = shape.dataset;
     const isIn = ({ dataset }: HTMLElement) =>

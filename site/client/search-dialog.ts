@@ -20,7 +20,7 @@ function element(tag: string, ...children: (Node | string)[]): HTMLElement {
 function renderHit({ url, page, heading, excerpt }: Hit, i: number): HTMLElement {
   const words = excerpt.map((part, n) => (n % 2 ? element("mark", part) : part));
   const where = element("small", page === heading ? "" : page);
-  const link = element("a", element("b", heading), where, element("span", ...words));
+  const link = element("a", where, element("b", heading), element("span", ...words));
   return Object.assign(link, { href: root + url, id: `hit-${i}`, role: "option", tabIndex: -1 });
 }
 

@@ -12,6 +12,12 @@ const MOST_HITS = 12;
 
 const tokenize = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 
+/** "recursionLimit" is indexed whole and as its two words. */
+function withParts(term: string): string[] {
+  const parts = term.split(/(?<=\p{Ll})(?=\p{Lu})/u);
+  return [...new Set([term, ...parts])].map((part) => part.toLowerCase());
+}
+
 /** The stretch of text around the first match. Terms hold only letters and digits. */
 function excerptOf(text: string, terms: string[]): string[] {
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(${terms.join("|")})(?![\\p{L}\\p{N}])`, "iu");
@@ -23,9 +29,10 @@ function excerptOf(text: string, terms: string[]): string[] {
 }
 
 export function createSearch(entries: SearchEntry[]): Search {
-  const index = new MiniSearch({ fields: ["heading", "text"], tokenize });
+  const index = new MiniSearch({ fields: ["heading", "text"], tokenize, processTerm: withParts });
   index.addAll(entries.map((entry, id) => ({ ...entry, id })));
   const options = {
+    processTerm: (term: string) => term.toLowerCase(),
     boost: { heading: 4 },
     prefix: (_term: string, i: number, terms: string[]) => i === terms.length - 1,
   };

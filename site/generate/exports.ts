@@ -9,7 +9,7 @@ const ts: typeof TS = createRequire(import.meta.url)("typescript");
 
 export interface Export {
   name: string;
-  /** The declaration without its body. */
+  /** The declaration, without a body that is long or that the comment describes. */
   signature: string;
   comment: string;
 }
@@ -33,13 +33,17 @@ function declaredIn(statement: TS.Statement): Export[] {
   const declarations = ts.isVariableStatement(statement)
     ? [...statement.declarationList.declarations]
     : [statement as TS.DeclarationStatement];
-  return declarations.map((declaration) => ({
-    name: declaration.name?.getText() ?? "default",
-    signature: signatureOf(statement, declaration).replace(/^export /, ""),
-    comment:
-      ts.getTextOfJSDocComment(ts.getJSDocCommentsAndTags(declaration).find(ts.isJSDoc)?.comment) ??
-      "",
-  }));
+  return declarations.map((declaration) => {
+    const doc = ts.getJSDocCommentsAndTags(declaration).find(ts.isJSDoc);
+    // With no comment to explain it, a short declaration is its own best description.
+    const isWhole = !doc && statement.getText().length <= LONGEST_VALUE;
+    const code = isWhole ? statement.getText() : signatureOf(statement, declaration);
+    return {
+      name: declaration.name?.getText() ?? "default",
+      signature: code.replace(/^export /, ""),
+      comment: ts.getTextOfJSDocComment(doc?.comment) ?? "",
+    };
+  });
 }
 
 function passedOn(statement: TS.ExportDeclaration, path: string): Export[] {

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import fc from "fast-check";
 import { root } from "../../lib/kit/settings.ts";
+import { createSearch } from "../../site/client/search.ts";
 import { exportsOf } from "../../site/generate/exports.ts";
 import { loadSite } from "../../site/generate/site.ts";
 import { homePage } from "../../site/pages/home.ts";
@@ -130,6 +131,20 @@ test("course.json rebrands the home page", () => {
   assert.match(branded, /<title>CS 4410 · Agents &#38; &#60;Tools&#62;<\/title>/);
   assert.match(branded, /--accent:light-dark\(#\w{4}00,#ffff00\)/);
   assert.doesNotMatch(branded, /Local Agents Workbook/);
+});
+
+test("search finds an identifier by its words, and a pasted error despite the reader's own names", () => {
+  const entry = (url: string, text: string) => ({ url, page: "", heading: "", text });
+  const search = createSearch([
+    entry("a", "Raise recursionLimit."),
+    entry("b", "model 'llama3' not found"),
+    entry("c", "A limit that was found."),
+  ]);
+  const urls = (query: string) => search(query).map(({ url }) => url);
+  assert.deepEqual(urls("recursion limit"), ["a"]);
+  assert.deepEqual(urls("recursionLimit"), ["a"]);
+  assert.equal(urls("Error: model 'mine' not found (404)")[0], "b");
+  assert.deepEqual(urls(" (.*[ "), []);
 });
 
 test("a copy without solutions shows hints alone", async () => {
