@@ -11,6 +11,7 @@ import { ensureRunning, findRunning, stopService } from "../../lib/kit/services/
 import { chromaIn } from "../../lib/kit/services/chroma.ts";
 import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama.ts";
 import { settings } from "../../lib/kit/settings.ts";
+import { capacityTable } from "./capacity.ts";
 import { createGateway } from "./gateway.ts";
 import { createQueue, type Queue } from "./queue.ts";
 
@@ -18,15 +19,18 @@ const HELP = `
 Opens this machine's Ollama, and a Chroma for the class, to the room. It runs until Ctrl-C.
 
 npm run class -- serve --host ADDRESS [--port 11500] [--parallel 1]
+npm run class -- serve --plan LEARNERS
 
   --host ADDRESS  This machine's address on the room's network. Leave it out to see a list
   --port N        The one port that both servers are reached on
-  --parallel N    How many requests the model answers at once. More than 1 suits a GPU`;
+  --parallel N    How many requests the model answers at once. More than 1 suits a GPU
+  --plan N        Serve nothing, and print how fast a server must be for N learners`;
 
 const FLAGS = {
   host: { type: "string" },
   port: { type: "string", default: "11500" },
   parallel: { type: "string", default: "1" },
+  plan: { type: "string" },
 } as const;
 
 const WARNING = `Neither server authenticates anyone, and nothing is encrypted. Whoever can reach this address
@@ -39,6 +43,8 @@ export function serve(args: string[]): Promise<void> {
     HELP,
     FLAGS,
     async ({ values, positionals }) => {
+      if (values.plan)
+        return console.log(capacityTable(wholeNumber("--plan", values.plan, 1, 10_000)));
       const host = checkHost(values.host ?? positionals[0]);
       const port = wholeNumber("--port", values.port, 0, 65_535);
       const parallel = wholeNumber("--parallel", values.parallel, 1, 64);
