@@ -14,8 +14,10 @@ export const envFile = join(root, ".env");
 const typed = (name: string): string | undefined =>
   process.env[name]?.trim().replace(/^"(.*)"$/, "$1");
 
-const text = (name: string): string | undefined =>
-  typed(name) || readEnvFile(envFile).values.get(name)?.trim() || undefined;
+const saved = (name: string): string | undefined =>
+  typed("WORKBOOK_SKIP_FILE") === envFile ? undefined : readEnvFile(envFile).values.get(name);
+
+const text = (name: string): string | undefined => typed(name) || saved(name)?.trim() || undefined;
 
 /** Resolves a path as people write it: with ~, or in Windows' style on another system. */
 function resolveWritten(base: string, written: string): string {
@@ -145,3 +147,12 @@ export function typedSettings(): Record<string, string | undefined> {
   const names = Object.keys(process.env).filter((name) => pattern.test(name));
   return Object.fromEntries(names.sort().map((name) => [name, typed(name)]));
 }
+
+/** Variables that hide the learner's .env from unit tests, except for where things are installed. */
+export const withoutEnvFile = (): Record<string, string | undefined> => ({
+  WORKBOOK_SKIP_FILE: envFile,
+  WORKBOOK_CACHE: settings.cacheDir,
+  WORKBOOK_BROWSER: settings.browser,
+  EMBED_MODEL: text("EMBED_MODEL"),
+  CLIP_MODEL: settings.clipModel,
+});

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { root } from "../../lib/kit/settings.ts";
+import { root, withoutEnvFile } from "../../lib/kit/settings.ts";
 import { withWorkspace } from "../lessons/session.ts";
 
 export interface Tally {
@@ -32,7 +32,7 @@ export function runUnitTests(files: string[]): Promise<Tally> {
       ...["--test-reporter=spec", "--test-reporter-destination=stdout"],
       ...["--test-reporter=tap", `--test-reporter-destination=${report}`],
     ];
-    const env = { ...process.env, WORKSPACE_DIR: workspace };
+    const env = { ...process.env, ...withoutEnvFile(), WORKSPACE_DIR: workspace };
     const child = spawn(process.execPath, [...args, ...files], {
       cwd: root,
       env,

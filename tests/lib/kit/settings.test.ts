@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -78,6 +79,37 @@ test("paths may hold ~, quotes and backslashes, and are relative to where they w
   if (process.platform === "win32") return;
   assert.equal(userPath("C:\\Users\\Zoë"), "/mnt/c/Users/Zoë");
   assert.equal(userPath("My\\ Photos"), join(here, "My Photos"));
+});
+
+test("the environment beats .env, whose paths start at the course, and tests can hide it", (t) => {
+  const course = tempFolder(t);
+  for (const name of ["settings", "env-file", "decode", "errors"])
+    cpSync(join(root, `lib/kit/${name}.ts`), join(course, `lib/kit/${name}.ts`));
+  symlinkSync(join(root, "node_modules"), join(course, "node_modules"), "junction");
+  writeFileSync(join(course, "package.json"), '{"type":"module"}');
+  writeFileSync(join(course, ".env"), "CHAT_MODEL=saved\nPERSONA=mine\nWORKBOOK_CACHE=big disk");
+  const script = `import { settings as s, withoutEnvFile } from "./lib/kit/settings.ts";
+    const seen = () => [s.chatModel, s.persona ?? "none", s.cacheDir];
+    const before = seen();
+    for (const [name, value] of Object.entries(withoutEnvFile())) if (value) process.env[name] = value;
+    console.log(JSON.stringify([before, seen()]));`;
+  const env = {
+    ...process.env,
+    CHAT_MODEL: "typed",
+    PERSONA: "",
+    WORKBOOK_CACHE: "",
+    INIT_CWD: homedir(),
+  };
+  const printed = execFileSync(
+    process.execPath,
+    ["--import", "tsx", "--input-type=module", "-e", script],
+    { cwd: course, env },
+  );
+  const cache = join(course, "big disk");
+  assert.deepEqual(JSON.parse(`${printed}`), [
+    ["typed", "mine", cache],
+    ["typed", "none", cache],
+  ]);
 });
 
 test("the manual and .env.example list every setting, and no other", () => {
