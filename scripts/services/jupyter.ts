@@ -19,8 +19,6 @@ const environment = (): Record<string, string> => ({
   JUPYTER_DATA_DIR: join(folder(), "data"),
   JUPYTER_RUNTIME_DIR: join(folder(), "runtime"),
   JUPYTER_PATH: join(folder(), "data"),
-  // A workspace on a Windows drive under WSL, or on a USB stick, cannot keep files private.
-  JUPYTER_ALLOW_INSECURE_WRITES: "1",
 });
 
 const CONFIG = {
@@ -77,7 +75,8 @@ function jupyterLab(): Service {
       const flags = ["--ip=127.0.0.1", `--port=${port}`, `--ServerApp.root_dir=${root}`];
       return {
         argv: [privatePython(), "-I", "-m", "jupyterlab", ...flags],
-        env: { ...environment(), JUPYTER_TOKEN: token },
+        // Jupyter would refuse a workspace on a disk without file modes, such as /mnt/c in WSL.
+        env: { ...environment(), JUPYTER_TOKEN: token, JUPYTER_ALLOW_INSECURE_WRITES: "1" },
         details: { token, settings: shortHash(JSON.stringify(typedSettings())) },
       };
     },
