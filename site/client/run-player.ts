@@ -24,6 +24,11 @@ export function light(figure: HTMLElement, frames: HTMLElement[], index: number)
   }
 }
 
+/** Unlike scrollIntoView, this never moves the page. */
+function reveal({ offsetTop, offsetHeight }: HTMLElement, list: HTMLElement): void {
+  list.scrollTop = Math.min(offsetTop, offsetTop + offsetHeight - list.clientHeight + 16);
+}
+
 export function mountRunPlayer(figure: HTMLElement): RunPlayer {
   const list = figure.querySelector<HTMLElement>(".run-steps")!;
   const frames = [...list.children] as HTMLElement[];
@@ -34,6 +39,7 @@ export function mountRunPlayer(figure: HTMLElement): RunPlayer {
   let timer: number | undefined;
 
   function show(wanted: number): void {
+    const previous = index;
     index = Math.max(0, Math.min(last, wanted));
     frames.forEach((frame, i) => {
       frame.classList.toggle("current", i === index);
@@ -43,9 +49,9 @@ export function mountRunPlayer(figure: HTMLElement): RunPlayer {
     // A disabled button would drop the keyboard's focus.
     back.setAttribute("aria-disabled", String(index === 0));
     next.setAttribute("aria-disabled", String(index === last));
-    const { offsetTop, offsetHeight } = frames[index];
     status.textContent = `${index + 1} of ${frames.length}: ${frames[index].querySelector("b")!.textContent}`;
-    list.scrollTop = Math.min(offsetTop, offsetTop + offsetHeight - list.clientHeight + 16);
+    // Measuring makes the browser lay out the page, which a player that has just loaded can spare.
+    if (index !== previous) reveal(frames[index], list);
   }
 
   function pause(): void {
