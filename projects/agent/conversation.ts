@@ -2,7 +2,7 @@
 import { HumanMessage, type BaseMessage } from "@langchain/core/messages";
 import { WorkbookError } from "../../lib/kit/errors.ts";
 import type { Agent } from "./agent.ts";
-import { readTurns, type Step } from "./turn.ts";
+import { readTurns, type Step, type Turn } from "./turn.ts";
 
 export interface Outcome {
   answer: string;
@@ -37,34 +37,51 @@ export function startConversation(
 ): (question: string, watcher?: Watcher) => Promise<Outcome> {
   let history: BaseMessage[] = [];
 
-  return async (question, { onStep, onText, signal } = {}) => {
+  return async (question, watcher = {}) => {
     checkQuestion(question);
     const earlier = history.length > KEPT_MESSAGES ? history.slice(-KEPT_MESSAGES / 2) : history;
     const stream = await agent.stream(
       { messages: [...earlier, new HumanMessage(question)] },
-      { streamMode: ["values", "custom"], signal },
+      { streamMode: ["values", "custom"], signal: watcher.signal },
     );
 
-    let shown = "";
-    const show = (soFar: string) => {
-      if (shown.startsWith(soFar)) return;
-      // If the check replaced an answer that had begun to show, the true one gets its own line.
-      onText?.(soFar.startsWith(shown) ? soFar.slice(shown.length) : `…\n${soFar}`);
-      shown = soFar;
-    };
-    let reported = 0;
+    const { onAnswer, onMessages, finish } = follow(watcher);
     for await (const [mode, value] of stream) {
-      if (mode === "custom") show(value as string);
+      if (mode === "custom") onAnswer(value as string);
       else {
-        const { steps, answer } = readTurns(value.messages).at(-1)!;
+        onMessages(value.messages);
         // Kept as soon as a tool has run: if the model then fails, the deed is still on record.
+        const { steps, answer } = readTurns(value.messages).at(-1)!;
         if (steps.length > 0 || answer !== undefined) history = value.messages;
-        for (; reported < steps.length; reported++) onStep?.(steps[reported]);
       }
     }
-
-    const { steps, answer = "" } = readTurns(history).at(-1)!;
-    show(answer);
-    return { answer, toolCalls: steps.map(({ name, args, result }) => ({ name, args, result })) };
+    return finish();
   };
+}
+
+/** Follows one turn as it grows, and tells the watcher only what is new. */
+export function follow({ onStep, onText }: Watcher) {
+  let shown = "";
+  let turn: Turn = { question: "", steps: [] };
+
+  function onAnswer(soFar: string): void {
+    if (shown.startsWith(soFar)) return;
+    // If the check replaced an answer that had begun to show, the true one gets its own line.
+    onText?.(soFar.startsWith(shown) ? soFar.slice(shown.length) : `…\n${soFar}`);
+    shown = soFar;
+  }
+
+  function onMessages(messages: BaseMessage[]): void {
+    const reported = turn.steps.length;
+    turn = readTurns(messages).at(-1)!;
+    for (const step of turn.steps.slice(reported)) onStep?.(step);
+  }
+
+  function finish(): Outcome {
+    const { steps, answer = "" } = turn;
+    onAnswer(answer);
+    return { answer, toolCalls: steps.map(({ name, args, result }) => ({ name, args, result })) };
+  }
+
+  return { onAnswer, onMessages, finish };
 }

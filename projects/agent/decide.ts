@@ -19,7 +19,12 @@ export interface AgentOptions {
   examples?: Example[];
   /** "constrained" works with any model. "native" uses `bindTools`, and suits larger ones. */
   toolCalls?: "constrained" | "native";
+  /** For an agent whose tools need other guards than these. */
+  rules?: typeof RULES;
 }
+
+/** What the model may do next, which words may not be shown, and what becomes of its answer. */
+const RULES = { choicesFor, claimsFalsely, checkedAnswer };
 
 export interface Listener {
   /** Gets the answer so far, each time that it grows. */
@@ -29,15 +34,21 @@ export interface Listener {
 
 const ATTEMPTS = 3;
 
-export async function decide(
+export const decide = (
   options: AgentOptions,
   messages: BaseMessage[],
+  listener?: Listener,
+): Promise<AIMessage> => decideTurn(options, readTurns(messages), listener);
+
+export async function decideTurn(
+  options: AgentOptions,
+  turns: Turn[],
   listener: Listener = {},
 ): Promise<AIMessage> {
-  const turns = readTurns(messages);
+  const { rules = RULES } = options;
   const turn = turns.at(-1);
   if (!turn) throw new WorkbookError("The agent got no question.", "Pass it a user message.");
-  const choices = choicesFor(options.tools, turn);
+  const choices = rules.choicesFor(options.tools, turn);
   const last = turn.steps.at(-1);
   // Asked to word bad news, a small model makes up something better.
   if (last && choices.tools.length === 0 && (last.failed || foundNothing(last))) {
@@ -47,7 +58,7 @@ export async function decide(
   let complaint = "";
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const reply = await askWithinWindow(options, turns, choices, complaint, listener);
-    if (reply.kind === "answer") return new AIMessage(checkedAnswer(reply.text, turns));
+    if (reply.kind === "answer") return new AIMessage(rules.checkedAnswer(reply.text, turns));
     if (reply.kind === "unusable") {
       complaint = reply.why;
       if (last) break;
@@ -72,7 +83,7 @@ function namesAnotherFile({ name, args }: Call, { question }: Turn): boolean {
   return names.length > 0 && !names.includes(String(args.filename));
 }
 
-function callMessage({ name, args }: Call, then: string | undefined): AIMessage {
+export function callMessage({ name, args }: Call, then?: string): AIMessage {
   const tool_calls = [{ id: crypto.randomUUID(), name, args, type: "tool_call" as const }];
   return new AIMessage({ content: "", tool_calls, additional_kwargs: then ? { then } : {} });
 }
@@ -95,12 +106,14 @@ async function askWithinWindow(...args: Parameters<typeof askModel>): Promise<Re
 }
 
 async function askModel(
-  { model, tools, persona = prompt.PERSONA, examples = workedExamples(), toolCalls }: AgentOptions,
+  options: AgentOptions,
   turns: Turn[],
   choices: Choices,
   complaint: string,
   { onAnswer, signal }: Listener,
 ): Promise<Reply> {
+  const { model, tools, toolCalls, rules = RULES } = options;
+  const { persona = prompt.PERSONA, examples = workedExamples() } = options;
   const turn = turns[turns.length - 1];
   const isNative = toolCalls === "native";
   const system = isNative
@@ -128,7 +141,8 @@ async function askModel(
     // An answer about a tool's result is short, and is checked whole before any of it is shown.
     if (onAnswer && turn.steps.length === 0) {
       const soFar = answerSoFar(text);
-      if (!claimsFalsely(soFar, turns)) onAnswer(withoutLastWords(soFar, LONGEST_CLAIM_WORDS));
+      const isSafe = !rules.claimsFalsely(soFar, turns);
+      if (isSafe) onAnswer(withoutLastWords(soFar, LONGEST_CLAIM_WORDS));
     }
   }
   signal?.throwIfAborted();

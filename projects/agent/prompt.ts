@@ -59,6 +59,7 @@ export function asActions({ question, steps, answer }: Turn): BaseMessage[] {
 }
 
 function report(step: Step, question: string): string {
+  if (step.report) return step.report;
   if (step.failed) return `That failed: ${clipped(step)}\nTry again with other arguments.`;
   const next =
     step.then && step.then !== "answer"
@@ -72,7 +73,7 @@ export function asNativeCalls({ question, steps, answer }: Turn): BaseMessage[] 
   const calls = steps.flatMap((step, index) => {
     const { name, args, failed } = step;
     const id = `call_${index}`;
-    const content = `${failed ? "Error: " : ""}${clipped(step)}`;
+    const content = step.report ?? `${failed ? "Error: " : ""}${clipped(step)}`;
     return [
       new AIMessage({ content: "", tool_calls: [{ id, name, args }] }),
       new ToolMessage({ content, name, tool_call_id: id }),

@@ -5,13 +5,13 @@ import { messageOf } from "../../lib/kit/errors.ts";
 import type { Outcome, Watcher } from "./conversation.ts";
 import type { Step } from "./turn.ts";
 
-type Ask = (question: string, watcher?: Watcher) => Promise<Outcome>;
+export type Ask = (question: string, watcher?: Watcher) => Promise<Outcome>;
 
 /** A model's text must not move the cursor or retitle the window. */
 export const printable = (text: string): string =>
   stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
 
-function note(text: string): void {
+export function note(text: string): void {
   console.error(process.stderr.isTTY ? styleText("dim", text) : text);
 }
 
@@ -28,6 +28,18 @@ export async function answerAloud(ask: Ask, question: string, signal?: AbortSign
 
 /** Answers each line of stdin. `start` gives a conversation that remembers nothing. */
 export async function chat(start: () => Ask, model: string): Promise<void> {
+  note(`Chatting with ${model}. /new starts afresh, Ctrl-C stops an answer, /exit leaves.`);
+  let ask = start();
+  await eachLine(async (line, signal) => {
+    if (line === "/new") ask = start();
+    else await answerAloud(ask, line, signal);
+  });
+}
+
+/** Handles stdin a line at a time, until /exit. Ctrl-C or an error ends only that line's work. */
+export async function eachLine(
+  handle: (line: string, signal: AbortSignal) => Promise<void>,
+): Promise<void> {
   const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: "> " });
   let isOpen = true;
   lines.on("close", () => (isOpen = false));
@@ -35,23 +47,18 @@ export async function chat(start: () => Ask, model: string): Promise<void> {
   let running: AbortController | undefined;
   lines.on("SIGINT", () => (running ? running.abort() : lines.close()));
 
-  note(`Chatting with ${model}. /new starts afresh, Ctrl-C stops an answer, /exit leaves.`);
-  let ask = start();
   prompt();
-  for await (const line of lines) {
-    const question = line.trim();
-    if (/^\/?(exit|quit)$/i.test(question)) break;
-    if (question === "/new") ask = start();
-    else if (question) {
-      running = new AbortController();
-      try {
-        await answerAloud(ask, question, running.signal);
-      } catch (error) {
-        console.error(running.signal.aborted ? "\nStopped." : printable(messageOf(error)));
-        if (!process.stdin.isTTY) process.exitCode = 1;
-      }
-      running = undefined;
+  for await (const typed of lines) {
+    const line = typed.trim();
+    if (/^\/?(exit|quit)$/i.test(line)) break;
+    running = new AbortController();
+    try {
+      if (line) await handle(line, running.signal);
+    } catch (error) {
+      console.error(running.signal.aborted ? "\nStopped." : printable(messageOf(error)));
+      if (!process.stdin.isTTY) process.exitCode = 1;
     }
+    running = undefined;
     prompt();
   }
   lines.close();

@@ -11,6 +11,8 @@ export interface Step extends Call {
   failed: boolean;
   /** The tool that the model said it would need next, or "answer". Native calls do not say. */
   then?: string;
+  /** What the model reads in place of the usual report of the result. */
+  report?: string;
 }
 
 export interface Turn {
