@@ -10,6 +10,8 @@ import { notFoundPage } from "./pages/not-found.ts";
 import { referencePages } from "./pages/reference.ts";
 import { setupPage } from "./pages/setup.ts";
 import { deckPages, deckUrl } from "./slides/deck.ts";
+import { oneFileSection, starterLink, starterSection, starterZips } from "./starters/page.ts";
+import { yourTurn, yourTurnLink } from "./your-turn/page.ts";
 
 export type Generator = (site: Site) => SiteFile[] | Promise<SiteFile[]>;
 
@@ -17,16 +19,21 @@ export type Generator = (site: Site) => SiteFile[] | Promise<SiteFile[]>;
 export const clientEntries: string[] = ["client/main.ts", "styles/site.css"];
 
 /** Links under a lesson's title, after the one to its notebook. */
-const lessonLinks: LessonLink[] = [(lesson) => ({ url: deckUrl(lesson), text: "Slides" })];
+const lessonLinks: LessonLink[] = [
+  (lesson) => ({ url: deckUrl(lesson), text: "Slides" }),
+  starterLink,
+  yourTurnLink,
+];
 
 /** Sections after a lesson's last cell. */
-const lessonSections: LessonSection[] = [lessonFiles];
+const lessonSections: LessonSection[] = [yourTurn, oneFileSection, lessonFiles, starterSection];
 
 export const generators: Generator[] = [
   homePage,
   setupPage,
   (site) => lessonPages(site, { links: lessonLinks, sections: lessonSections }),
   deckPages,
+  starterZips,
   docPages,
   glossaryPage,
   referencePages,

@@ -1,4 +1,6 @@
 // The one script on every page. Each part only adds to a page that reads well without it.
+import { mountSources } from "../starters/client.ts";
+import { mountYourTurn } from "../your-turn/client.ts";
 import { mountContents } from "./contents.ts";
 import { mountCopyButtons } from "./copy.ts";
 import { mountProgress } from "./progress.ts";
@@ -19,4 +21,6 @@ each(".tabs", mountTabs);
 each("[data-run]", mountRunPlayer);
 each(".quiz", mountQuiz);
 each(".contents", mountContents);
+each("[data-sources]", mountSources);
+each("[data-your-turn]", mountYourTurn);
 each("[data-print]", (button) => button.addEventListener("click", () => print()));

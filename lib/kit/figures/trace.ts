@@ -27,7 +27,13 @@ type Event =
   | ["updates", Record<string, unknown>]
   | ["debug", { type: string; step: number }];
 
-export async function traceRun(graph: Playable, input: unknown, config = {}): Promise<Trace> {
+/** `onStep` gets the trace so far: before the first node, and after each one. */
+export async function traceRun(
+  graph: Playable,
+  input: unknown,
+  config = {},
+  onStep?: (soFar: Trace) => void,
+): Promise<Trace> {
   const shape = await graph.getGraphAsync();
   const resumed = input === null || isCommand(input);
   const trace: Trace = {
@@ -50,6 +56,7 @@ export async function traceRun(graph: Playable, input: unknown, config = {}): Pr
     subgraphs: false,
   };
   const rounds = new Set<number>();
+  onStep?.(trace);
   try {
     const events = await graph.stream(input as never, options as never);
     for await (const [mode, event] of events as AsyncIterable<Event>) {
@@ -62,6 +69,7 @@ export async function traceRun(graph: Playable, input: unknown, config = {}): Pr
         const round = Math.max(rounds.size, 1);
         const edges = edgesInto(node, round);
         trace.steps.push({ node, edges, round, change: describeChange(update) } satisfies RunStep);
+        onStep?.(trace);
       }
     }
   } catch (error) {
