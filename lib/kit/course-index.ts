@@ -2,7 +2,6 @@
 import { createHash } from "node:crypto";
 import { relative } from "node:path";
 import type { Collection } from "chromadb";
-import { embed } from "../embeddings.ts";
 import { about, type Course } from "../ranking.ts";
 import {
   batches,
@@ -14,6 +13,7 @@ import {
   type StoredRecord,
 } from "./collections.ts";
 import { originOf, readCourses } from "./course-file.ts";
+import { embedDocument } from "./embedder.ts";
 import { root, settings } from "./settings.ts";
 
 /** Each batch is stored at once, so an interrupted run loses no more than this. */
@@ -55,7 +55,7 @@ async function syncCourses(collection: Collection, courses: Course[]): Promise<v
     // One text per call: a quantised model's vectors shift a little with their batch mates.
     for (const course of batch) {
       const metadata = { level: course.level.toLowerCase(), hash: fingerprint(course) };
-      records.push({ id: course.code, embedding: await embed(about(course)), metadata });
+      records.push({ id: course.code, embedding: await embedDocument(about(course)), metadata });
     }
     await upsertRecords(collection, records);
     report(batch.length);

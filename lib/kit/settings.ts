@@ -8,6 +8,8 @@ import { WorkbookError } from "./errors.ts";
 /** The course's folder. */
 export const root = resolve(import.meta.dirname, "..", "..");
 
+export const DEFAULT_EMBED_MODEL = "Xenova/all-MiniLM-L6-v2";
+
 export const envFile = join(root, ".env");
 
 /** In Windows' cmd, `set NAME="value"` keeps the quotes. */
@@ -51,7 +53,7 @@ export const settings = {
     return text("CHAT_MODEL");
   },
   get embedModel(): string {
-    return text("EMBED_MODEL") ?? "Xenova/all-MiniLM-L6-v2";
+    return text("EMBED_MODEL") ?? DEFAULT_EMBED_MODEL;
   },
   /** Unset means CLIP, or its stand-in where set-up could not download it. */
   get clipModel(): string | undefined {
@@ -125,6 +127,14 @@ export const settings = {
   get coursesCutoff(): string | undefined {
     return text("COURSES_CUTOFF");
   },
+  /** The least similarity at which a passage counts as a match. Unset means lesson 11's. */
+  get documentsCutoff(): number | undefined {
+    const written = text("DOCUMENTS_CUTOFF");
+    const cutoff = Number(written?.replace(",", "."));
+    if (written === undefined) return undefined;
+    if (cutoff >= 0 && cutoff <= 1) return cutoff;
+    throw new WorkbookError(`DOCUMENTS_CUTOFF is "${written}".`, "Use a number from 0 to 1.");
+  },
   get imagesDir(): string {
     return path("IMAGES_DIR", "images");
   },
@@ -143,7 +153,8 @@ export const settings = {
 
 /** The settings given in the environment, which a server started now would keep. */
 export function typedSettings(): Record<string, string | undefined> {
-  const pattern = /^(CHAT|EMBED|CLIP|VISION|COURSES|IMAGES|WORKBOOK)_|^(OLLAMA_HOST|CHROMA_URL)$/;
+  const pattern =
+    /^(CHAT|EMBED|CLIP|VISION|COURSES|DOCUMENTS|IMAGES|WORKBOOK)_|^(OLLAMA_HOST|CHROMA_URL)$/;
   const names = Object.keys(process.env).filter((name) => pattern.test(name));
   return Object.fromEntries(names.sort().map((name) => [name, typed(name)]));
 }

@@ -6,18 +6,33 @@ import { settings } from "../../lib/kit/settings.ts";
 interface Source {
   /** What it holds, for "No … match". */
   noun: string;
-  find(query: string, limit: number): Promise<Match[]>;
+  limit: number;
+  find(query: string, limit: number): Promise<(Match & { page?: number })[]>;
 }
 
 // Imported on use, so that one kind of search never loads another's model.
 const sources: Record<string, Source> = {
   courses: {
     noun: settings.coursesSubject,
+    limit: 3,
     find: async (query, limit) => (await import("../../lib/courses.ts")).findCourses(query, limit),
   },
   images: {
     noun: "pictures",
+    limit: 3,
     find: async (query, limit) => (await import("../../lib/images.ts")).findImages(query, limit),
+  },
+  docs: {
+    noun: "passages",
+    limit: 5,
+    async find(query, limit) {
+      const { findPassages, listDocuments } = await import("../../lib/documents.ts");
+      const passages = await findPassages(query, limit);
+      if (passages.length === 0 && (await listDocuments()).length === 0) {
+        console.error("There are no documents yet. Add some: npm run assistant -- --ingest PATH");
+      }
+      return passages;
+    },
   },
 };
 
@@ -28,15 +43,16 @@ Usage: npm run search -- ${Object.keys(sources).join("|")} "QUERY" [--limit N] [
 
   courses     the CSV file in COURSES_FILE, by code, keywords and meaning
   images      the pictures in IMAGES_DIR, by what they show
-  --limit N   at most this many results, up to 100 (default 3)
-  --json      print [{id, score, text}]; with npm, use npm run -s search
+  docs        the documents added with npm run assistant -- --ingest PATH, by meaning
+  --limit N   at most this many results, up to 100 (default 3, and 5 for docs)
+  --json      print [{id, score, text}], and page where there is one; with npm, use npm run -s search
 
 Example: npm run search -- courses "postgraduate machine learning"
 `;
 
 await command(
   help,
-  { json: { type: "boolean" }, limit: { type: "string", default: "3" } },
+  { json: { type: "boolean" }, limit: { type: "string" } },
   async ({ values, positionals: [name = "", ...rest] }) => {
     const query = rest.join(" ").trim();
     if (!Object.hasOwn(sources, name)) {
@@ -48,17 +64,18 @@ await command(
     if (!query) {
       throw new WorkbookError("The query is missing.", `Try: npm run search -- ${name} "the sea"`);
     }
-    const limit = Number(values.limit);
+    const limit = Number(values.limit ?? sources[name].limit);
     checkSearch(query, limit);
-    const matches = (await sources[name].find(query, limit)).map(({ id, score, text }) => ({
-      id,
-      score,
-      text,
-    }));
+    const matches = (await sources[name].find(query, limit)).map(({ id, score, text, page }) => {
+      return { id, score, text, page };
+    });
     if (values.json) return console.log(JSON.stringify(matches, null, 2));
     if (matches.length === 0) console.log(`No ${sources[name].noun} match "${query}".`);
-    for (const { id, score, text } of matches) {
-      console.log(`${score.toFixed(2)}  ${text.startsWith(id) ? text : `${id}  ${text}`}`);
+    for (const { id, score, text, page } of matches) {
+      if (name === "docs") {
+        const place = page ? `${id} p.${page}` : id;
+        console.log(`${score.toFixed(2)}  ${place}\n${text.replace(/^(?=.)/gm, "      ")}\n`);
+      } else console.log(`${score.toFixed(2)}  ${text.startsWith(id) ? text : `${id}  ${text}`}`);
     }
   },
 );

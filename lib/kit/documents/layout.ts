@@ -1,0 +1,124 @@
+// A PDF page holds no paragraphs or columns, only scraps of text at positions. This finds the
+// order in which a person would read them.
+
+/** A scrap of text on the upright page. `y` is its baseline, measured down from the top. */
+export interface Scrap {
+  text: string;
+  x: number;
+  y: number;
+  width: number;
+  size: number;
+  /** Its place in the order in which the file draws the page. */
+  drawn: number;
+}
+
+export type Line = Scrap[];
+
+/** In font sizes: the least gap between columns, and the most between words of one phrase. */
+const [GUTTER, WORD_GAP] = [0.7, 1.6];
+const MIN_COLUMN_LINES = 3;
+
+const right = (scrap: Scrap): number => scrap.x + scrap.width;
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+const level = (a: Scrap, b: Scrap): boolean => Math.abs(a.y - b.y) < 0.5 * Math.max(a.size, b.size);
+
+function splitWhere<T>(items: T[], apart: (group: T[], item: T) => boolean): T[][] {
+  const groups: T[][] = [];
+  for (const item of items) {
+    if (groups.length === 0 || apart(groups.at(-1)!, item)) groups.push([item]);
+    else groups.at(-1)!.push(item);
+  }
+  return groups;
+}
+
+/** Lines by position alone: top to bottom, and each from left to right. */
+export function rowsOf(scraps: Scrap[]): Line[] {
+  const sorted = scraps.toSorted((a, b) => a.y - b.y);
+  const rows = splitWhere(sorted, (row, scrap) => !level(row[0], scrap));
+  return rows.map((row) => row.sort((a, b) => a.x - b.x));
+}
+
+export function lineText(line: Line): string {
+  const pieces = line.map((scrap, i) => {
+    const before = line[i - 1];
+    const gap = before ? Math.max(scrap.x - right(before), before.x - right(scrap)) : 0;
+    return gap > 0.12 * scrap.size ? ` ${scrap.text}` : scrap.text;
+  });
+  return pieces.join("").replace(/\s+/g, " ").trim();
+}
+
+/** The page's lines in reading order: what stands above columns, each column, then the rest. */
+export function readingOrder(scraps: Scrap[]): Line[] {
+  const rows = rowsOf(scraps);
+  const parts = findColumns(rows);
+  return parts ? parts.flatMap(readingOrder) : asDrawn(scraps, rows);
+}
+
+/** The drawn order keeps a table's cells whole. It is trusted unless it goes back up a column. */
+function asDrawn(scraps: Scrap[], rows: Line[]): Line[] {
+  const drawn = scraps.toSorted((a, b) => a.drawn - b.drawn);
+  const lines = splitWhere(drawn, (line, scrap) => !level(line.at(-1)!, scrap));
+  const goesBack = lines.some((line, i) => {
+    const before = lines[i - 1]?.at(-1);
+    return before && line[0].y < before.y && line[0].x < right(before);
+  });
+  return goesBack ? rows : lines;
+}
+
+/** The tallest stretch of side-by-side prose, as [above, left, right, below]. */
+function findColumns(rows: Line[]): Scrap[][] | undefined {
+  let best: { height: number; parts: Scrap[][] } | undefined;
+  for (const edge of leftEdges(rows.flat())) {
+    const crosses = (row: Line) =>
+      row.some((scrap) => scrap.x < edge && right(scrap) > edge - GUTTER * scrap.size);
+    for (const band of splitWhere(rows, (run, row) => crosses(row) || crosses(run[0]))) {
+      if (band.length < MIN_COLUMN_LINES || band.length <= (best?.height ?? 0)) continue;
+      const scraps = band.flat();
+      const sides = [scraps.filter(({ x }) => x < edge), scraps.filter(({ x }) => x >= edge)];
+      if (!areColumns(sides[0], sides[1])) continue;
+      const from = rows.indexOf(band[0]);
+      const [above, below] = [rows.slice(0, from), rows.slice(from + band.length)];
+      best = { height: band.length, parts: [above.flat(), ...sides, below.flat()] };
+    }
+  }
+  return best?.parts;
+}
+
+/** The positions at which several scraps start, as the lines of a column do. */
+function leftEdges(scraps: Scrap[]): number[] {
+  const starts = scraps.map(({ x }) => x).sort((a, b) => a - b);
+  return splitWhere(starts, (group, x) => x - group[0] > 1)
+    .filter((group) => group.length >= 2)
+    .map((group) => group[0] - 0.1);
+}
+
+/** A table has gaps from top to bottom too, and must be read across. */
+function areColumns(first: Scrap[], second: Scrap[]): boolean {
+  const phrases = (row: Line) =>
+    splitWhere(row, (run, scrap) => scrap.x - right(run.at(-1)!) > WORD_GAP * scrap.size);
+  const left = rowsOf(first).map((row) => phrases(row).at(-1)!);
+  const beside = rowsOf(second).map((row) => phrases(row)[0]);
+  if (left.length < MIN_COLUMN_LINES || beside.length < 2) return false;
+  if (!isProse(left) || !isProse(beside)) return false;
+
+  // Columns are drawn one after the other, or line by line. Cells take turns every few lines.
+  const onLeft = new Set(first);
+  const drawn = [...first, ...second].sort((a, b) => a.drawn - b.drawn);
+  const turns = splitWhere(drawn, (run, scrap) => onLeft.has(run[0]) !== onLeft.has(scrap)).length;
+  return turns <= 3 || turns > 1.5 * Math.min(left.length, beside.length);
+}
+
+/** Prose has lines of several words, most of which nearly fill their column. */
+function isProse(lines: Line[]): boolean {
+  const widths = lines.map((line) => (right(line.at(-1)!) - line[0].x) / line[0].size);
+  const nearlyWidest = widths.toSorted((a, b) => a - b)[Math.floor(0.8 * widths.length)];
+  return median(widths) >= Math.max(9, 0.7 * nearlyWidest);
+}
+
+/** Lines as text, with an empty line wherever the page leaves extra room. */
+export function pageText(lines: Line[]): string {
+  const drops = lines.map((line, i) => (i === 0 ? 0 : line[0].y - lines[i - 1][0].y));
+  const steps = drops.filter((drop) => drop > 0).sort((a, b) => a - b);
+  const usual = steps[steps.length >> 2] ?? Infinity;
+  return lines.map((line, i) => (drops[i] > 1.3 * usual ? "\n" : "") + lineText(line)).join("\n");
+}

@@ -1,0 +1,78 @@
+// HTML as plain text. Nothing in the page is run, and nothing that it names is fetched.
+import { createRequire } from "node:module";
+
+/** The little of a DOM node that is read here. */
+interface HtmlNode {
+  nodeType: number;
+  nodeName: string;
+  textContent: string | null;
+  childNodes: Iterable<HtmlNode>;
+  getAttribute?(name: string): string | null;
+}
+
+const [ELEMENT, TEXT, DOCUMENT] = [1, 3, 9];
+const names = (list: string) => new Set(list.split(" "));
+const UNSEEN = names("title script style noscript template svg iframe nav button select");
+const LINES = names("div li tr dt dd caption figcaption summary");
+const PARAGRAPHS = names(
+  "p h1 h2 h3 h4 h5 h6 ul ol dl table pre blockquote section article main header footer aside hr",
+);
+
+// Required on use: both are heavy, and the functions below stay synchronous.
+const load = createRequire(import.meta.url);
+const parse = (html: string): HtmlNode => load("linkedom").parseHTML(html).document;
+
+/** A page's main text, as a browser's reader view finds it. Blank lines part its paragraphs. */
+export function readableText(html: string): string {
+  const { Readability } = load("@mozilla/readability");
+  // Readability needs a whole page, and linkedom does not add the tags that HTML may leave out.
+  const page = /<html[\s>]/i.test(html) && /<body[\s>]/i.test(html);
+  const article: string = (page && new Readability(parse(html)).parse()?.content) || "";
+  return wholeText(article) || wholeText(html);
+}
+
+/** All that a page shows, but for its menus and controls. A table's row is one line. */
+export function wholeText(html: string): string {
+  const parts: string[] = [];
+  let gap = "";
+  const GAPS = ["", " ", "\n", "\n\n"];
+  const widen = (to: string) => void (GAPS.indexOf(to) > GAPS.indexOf(gap) && (gap = to));
+  const write = (text: string) => {
+    parts.push(parts.length > 0 ? gap : "", text);
+    gap = "";
+  };
+
+  function visit(node: HtmlNode, inCell: boolean): void {
+    if (node.nodeType === TEXT) {
+      const text = (node.textContent ?? "").replace(/\s+/g, " ");
+      if (text.startsWith(" ")) widen(" ");
+      if (text.trim()) write(text.trim());
+      if (text.endsWith(" ")) widen(" ");
+      return;
+    }
+    const name = node.nodeName.toLowerCase();
+    if (![ELEMENT, DOCUMENT].includes(node.nodeType) || UNSEEN.has(name) || isHidden(node)) return;
+    const isCell = name === "td" || name === "th";
+    const apart = PARAGRAPHS.has(name) ? "\n\n" : LINES.has(name) || name === "br" ? "\n" : "";
+    const around = isCell || (inCell && apart && name !== "tr") ? " " : apart;
+    widen(around);
+    if (name === "pre") write((node.textContent ?? "").replace(/^\n+/, "").trimEnd());
+    else {
+      let cells = 0;
+      for (const child of node.childNodes) {
+        if (/^t[dh]$/i.test(child.nodeName) && cells++ > 0) write("|");
+        visit(child, inCell || isCell);
+      }
+    }
+    widen(around);
+  }
+
+  visit(parse(html), false);
+  return parts.join("").trim();
+}
+
+function isHidden(node: HtmlNode): boolean {
+  if (node.nodeType !== ELEMENT) return false;
+  const style = node.getAttribute?.("style") ?? "";
+  return node.getAttribute?.("hidden") != null || /display\s*:\s*none/i.test(style);
+}
