@@ -63,10 +63,11 @@ export function actionSchema({ tools, mayAnswer }: Choices, all: Tool[], turn: T
   return actions.length === 1 ? actions[0] : { anyOf: actions };
 }
 
-/** When the user named a file, the model cannot name another. */
+/** The file gets a name that the user gave. Left to choose, a small model copies an example's. */
 function narrowArguments(tool: Tool, { question }: Turn): Schema {
   const schema = argumentsOf(tool);
-  const names = tool.name === "write_text" ? fileNamesIn(question) : [];
-  if (names.length === 0) return schema;
-  return { ...schema, properties: { ...schema.properties, filename: { enum: names } } };
+  if (tool.name !== "write_text") return schema;
+  const names = fileNamesIn(question);
+  const filename = { enum: names.length > 0 ? names : ["note.txt"] };
+  return { ...schema, properties: { ...schema.properties, filename } };
 }

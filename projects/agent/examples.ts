@@ -45,7 +45,7 @@ export function workedExamples(subject = "courses"): Example[] {
     },
     search("Tell me about XY123", "XY123"),
     sum("Nine friends share 738 stamps. How many does each get?", "738 / 9"),
-    picture("Find my lighthouse picture and note its name in l.md", "a lighthouse", "write_text"),
+    picture("Find my lighthouse picture and save its name", "a lighthouse", "write_text"),
     ...(subject === "courses" ? [search("I would like to learn pottery", "pottery")] : []),
   ];
 }
