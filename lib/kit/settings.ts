@@ -59,6 +59,17 @@ export const settings = {
   get clipModel(): string | undefined {
     return text("CLIP_MODEL");
   },
+  /** An Ollama model that can see. Unset means OCR and CLIP alone. */
+  get visionModel(): string | undefined {
+    return text("VISION_MODEL");
+  },
+  get speechModel(): string {
+    return text("SPEECH_MODEL") ?? "Xenova/whisper-tiny.en";
+  },
+  /** Unset means "find or install one". */
+  get stockfishPath(): string | undefined {
+    return text("STOCKFISH_PATH") && path("STOCKFISH_PATH", "");
+  },
   get modelSource(): string | undefined {
     return text("MODEL_SOURCE");
   },
@@ -135,11 +146,34 @@ export const settings = {
     if (cutoff >= 0 && cutoff <= 1) return cutoff;
     throw new WorkbookError(`DOCUMENTS_CUTOFF is "${written}".`, "Use a number from 0 to 1.");
   },
+  /** Where the web tools search. "sample" is the bundled site, and reaches nothing else. */
+  get web(): "off" | "sample" | "wikipedia" | "searxng" {
+    const value = text("WEB")?.toLowerCase() ?? "off";
+    if (value === "off" || value === "sample" || value === "wikipedia" || value === "searxng") {
+      return value;
+    }
+    throw new WorkbookError(`WEB is "${value}".`, "Set it to off, sample, wikipedia or searxng.");
+  },
+  /** Names that may be fetched although they are private, each as "host" or "host:port". */
+  get webAllow(): string[] {
+    const entries = text("WEB_ALLOW")?.match(/[^\s,;]+/g) ?? [];
+    return entries.map((entry) => entry.replace(/^https?:\/\/|\/$/gi, ""));
+  },
+  get wikipediaUrl(): string {
+    return text("WIKIPEDIA_URL") ?? "https://en.wikipedia.org";
+  },
+  get searxngUrl(): string | undefined {
+    return text("SEARXNG_URL");
+  },
   get imagesDir(): string {
     return path("IMAGES_DIR", "images");
   },
   get workspaceDir(): string {
     return path("WORKSPACE_DIR", "workspace");
+  },
+  /** Where tools write. An evaluation moves it, so that a case's files are not the learner's. */
+  get filesDir(): string {
+    return typed("WORKBOOK_FILES_DIR") || join(this.workspaceDir, "files");
   },
   /** Chrome, Chromium or Edge, for PDFs and browser tests. Unset means "find one". */
   get browser(): string | undefined {
@@ -151,10 +185,27 @@ export const settings = {
   },
 };
 
+/** Runs `work` with other settings, and then puts the earlier ones back. */
+export async function withSettings<T>(
+  values: Record<string, string>,
+  work: () => Promise<T>,
+): Promise<T> {
+  const before = Object.keys(values).map((name) => [name, process.env[name]] as const);
+  Object.assign(process.env, values);
+  try {
+    return await work();
+  } finally {
+    for (const [name, value] of before) {
+      if (value === undefined) delete process.env[name];
+      else process.env[name] = value;
+    }
+  }
+}
+
 /** The settings given in the environment, which a server started now would keep. */
 export function typedSettings(): Record<string, string | undefined> {
   const pattern =
-    /^(CHAT|EMBED|CLIP|VISION|COURSES|DOCUMENTS|IMAGES|WORKBOOK)_|^(OLLAMA_HOST|CHROMA_URL)$/;
+    /^(CHAT|EMBED|CLIP|VISION|SPEECH|STOCKFISH|COURSES|DOCUMENTS|IMAGES|WORKBOOK)_|^(OLLAMA_HOST|CHROMA_URL)$/;
   const names = Object.keys(process.env).filter((name) => pattern.test(name));
   return Object.fromEntries(names.sort().map((name) => [name, typed(name)]));
 }

@@ -1,0 +1,59 @@
+// What every heavy part has in common: it is announced with its size, and installed once.
+import { existsSync } from "node:fs";
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
+import { withLock } from "../../../lib/kit/lock.ts";
+import { formatBytes } from "../../../lib/kit/meter.ts";
+import { settings } from "../../../lib/kit/settings.ts";
+
+export interface Extra {
+  name: string;
+  /** Roughly what it downloads. */
+  bytes: number;
+  isReady(): boolean;
+  /** Does nothing when the part is ready. */
+  install(): Promise<unknown>;
+}
+
+export const extraFolder = (name: string): string => join(settings.cacheDir, "extras", name);
+
+/** Written last, so that an interrupted install does not count. */
+const stamp = (folder: string): string => join(folder, ".installed");
+
+export const isInstalled = (folder: string): boolean => existsSync(stamp(folder));
+
+export function announce({ name, bytes }: Pick<Extra, "name" | "bytes">): void {
+  if (settings.unattended) return;
+  console.error(`Installing ${name}, once: about ${formatBytes(bytes)}, into ${settings.cacheDir}`);
+}
+
+/** Has `fill` create the folder unless that was done. Any number of processes may ask at once. */
+export async function installOnce(
+  folder: string,
+  part: Pick<Extra, "name" | "bytes"> & { byHand?: string },
+  fill: () => Promise<unknown>,
+): Promise<void> {
+  if (isInstalled(folder)) return;
+  const install = async (): Promise<void> => {
+    if (isInstalled(folder)) return;
+    announce(part);
+    await rm(folder, { recursive: true, force: true });
+    try {
+      await fill();
+    } catch (cause) {
+      const again = "Check the connection and run `npm run setup -- --all`.";
+      throw new WorkbookError(
+        `${part.name} is missing, and could not be installed (${messageOf(cause)}).`,
+        part.byHand ? `${again} Or install it yourself: ${part.byHand}.` : again,
+        { cause },
+      );
+    }
+    await mkdir(folder, { recursive: true });
+    await writeFile(stamp(folder), "");
+  };
+  const waiting = (): void => {
+    if (!settings.unattended) console.error(`Waiting for another install of ${part.name}…`);
+  };
+  await withLock(folder, install, waiting);
+}

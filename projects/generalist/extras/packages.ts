@@ -1,0 +1,73 @@
+// npm packages too heavy for part 1. Each has a lockfile of its own, which pins every byte.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { extraFolder, installOnce, isInstalled, type Extra } from "./install.ts";
+import { run } from "./run.ts";
+
+const PACKAGES = {
+  pyodide: { name: "Python for the sandbox (Pyodide)", bytes: 7e6, main: "pyodide" },
+  tesseract: { name: "Text recognition (Tesseract)", bytes: 32e6, main: "tesseract.js" },
+  stockfish: { name: "Stockfish, built for WebAssembly", bytes: 161e6, main: "stockfish" },
+};
+
+export type PackageName = keyof typeof PACKAGES;
+
+export const lockfileOf = (name: PackageName): string =>
+  readFileSync(join(import.meta.dirname, "locks", `${name}.json`), "utf8");
+
+/** Named after the pins, so that copies of the course with different ones can share a cache. */
+function homeOf(name: PackageName): string {
+  const pins = JSON.stringify(JSON.parse(lockfileOf(name)));
+  return extraFolder(`${name}-${createHash("sha256").update(pins).digest("hex").slice(0, 8)}`);
+}
+
+/** Windows has no npm.exe, and an editor's kernel may have no npm on its PATH. */
+function npm(): string[] {
+  const script = [
+    process.env.npm_execpath,
+    join(dirname(process.execPath), "node_modules/npm/bin/npm-cli.js"),
+    join(dirname(process.execPath), "../lib/node_modules/npm/bin/npm-cli.js"),
+  ].find((file) => file?.endsWith("npm-cli.js") && existsSync(file));
+  return script ? [process.execPath, script] : ["npm"];
+}
+
+async function install(name: PackageName): Promise<string> {
+  const home = homeOf(name);
+  await installOnce(home, PACKAGES[name], async () => {
+    const lockfile = lockfileOf(name);
+    const { packages } = JSON.parse(lockfile) as { packages: Record<string, object> };
+    await mkdir(home, { recursive: true });
+    await writeFile(join(home, "package.json"), JSON.stringify(packages[""]));
+    await writeFile(join(home, "package-lock.json"), lockfile);
+    const flags = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"];
+    // `npm run` passes the course's folder down as the prefix, and `ci` would empty that.
+    await run([...npm(), "ci", "--prefix", home, "--loglevel=error", ...flags], {
+      cwd: home,
+      seconds: 3600,
+    });
+  });
+  return home;
+}
+
+export const packageExtra = (name: PackageName): Extra => ({
+  name: PACKAGES[name].name,
+  bytes: PACKAGES[name].bytes,
+  isReady: () => isInstalled(homeOf(name)),
+  install: () => install(name),
+});
+
+/** The folder of a package, or of one that comes with it. It is installed first if need be. */
+export async function packageFolder(
+  name: PackageName,
+  npmName: string = PACKAGES[name].main,
+): Promise<string> {
+  return join(await install(name), "node_modules", npmName);
+}
+
+/** Loads a package. The caller declares `T`, so that type checks need nothing installed. */
+export async function requireExtra<T>(name: PackageName): Promise<T> {
+  return createRequire(import.meta.url)(await packageFolder(name)) as T;
+}

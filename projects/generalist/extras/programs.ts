@@ -1,0 +1,154 @@
+// ffmpeg, yt-dlp and Stockfish: the learner's own if there is one, else one in the cache.
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { findOnPath, privatePython } from "../../../lib/kit/services/programs.ts";
+import { settings } from "../../../lib/kit/settings.ts";
+import { extraFolder, installOnce, isInstalled, type Extra } from "./install.ts";
+import { packageExtra, packageFolder } from "./packages.ts";
+import { run } from "./run.ts";
+
+export type ProgramName = "ffmpeg" | "yt-dlp" | "stockfish";
+
+/** One place that a program can come from. `install` gives the words that start it. */
+interface Source extends Extra {
+  isPossible(): boolean;
+  install(): Promise<string[]>;
+}
+
+const AN_HOUR = { seconds: 3600 };
+
+/** Debian keeps Stockfish among its games, and an editor's kernel may lack Homebrew's PATH. */
+const OFF_THE_PATH = ["/usr/games", "/opt/homebrew/bin", "/usr/local/bin"];
+
+export function byHand(name: ProgramName, platform: string = process.platform): string {
+  if (platform === "darwin") return `\`brew install ${name}\``;
+  if (platform === "win32") return `\`winget install ${name}\`, then open a new terminal`;
+  return `\`sudo apt install ${name}\`, or the same with your system's package manager`;
+}
+
+const isFile = (path: string): boolean =>
+  statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+
+function learnersOwn(name: ProgramName): string | undefined {
+  const named = name === "stockfish" ? settings.stockfishPath : undefined;
+  if (named && !isFile(named)) {
+    throw new WorkbookError(
+      `STOCKFISH_PATH is ${named}, which is not a file.`,
+      "Set it to the Stockfish program itself, or remove the setting.",
+    );
+  }
+  return named ?? findOnPath(name) ?? OFF_THE_PATH.map((bin) => join(bin, name)).find(isFile);
+}
+
+const findConda = (): string | undefined =>
+  [
+    process.env.MAMBA_EXE,
+    findOnPath("micromamba"),
+    findOnPath("mamba"),
+    process.env.CONDA_EXE,
+    findOnPath("conda"),
+  ].find((file) => file && existsSync(file));
+
+function fromConda(name: ProgramName, label: string, bytes: number): Source {
+  const folder = extraFolder(name);
+  const part = { name: label, bytes, byHand: byHand(name) };
+  const installed = (): string | undefined =>
+    [`bin/${name}`, `Library/bin/${name}.exe`].map((file) => join(folder, file)).find(isFile);
+  return {
+    ...part,
+    isPossible: () => findConda() !== undefined,
+    isReady: () => isInstalled(folder),
+    async install() {
+      await installOnce(folder, part, async () => {
+        const channel = ["--override-channels", "--channel", "conda-forge"];
+        await run([findConda()!, "create", "-qy", "--prefix", folder, ...channel, name], AN_HOUR);
+        if (!installed()) throw new Error("conda-forge's package holds no such program");
+      });
+      return [installed()!];
+    },
+  };
+}
+
+/** Not pinned: video sites change so often that last season's yt-dlp no longer works. */
+function ytDlpFromItsMakers(): Source {
+  const folder = extraFolder("yt-dlp");
+  const part = { name: "yt-dlp", bytes: 4e6, byHand: byHand("yt-dlp") };
+  const python = (): string | undefined =>
+    [privatePython(), findOnPath("python3"), findOnPath("python")].find((p) => p && existsSync(p));
+  return {
+    ...part,
+    isPossible: () => python() !== undefined,
+    isReady: () => isInstalled(folder) && python() !== undefined,
+    async install() {
+      const wanted = ["--target", folder, "--no-deps", "--only-binary", ":all:", "yt-dlp"];
+      await installOnce(folder, part, async () => {
+        const uv = findOnPath("uv");
+        const pip = [python()!, "-I", "-m", "pip"];
+        const hasPip = await run([...pip, "--version"], AN_HOUR).catch(() => false);
+        await (hasPip || !uv
+          ? run([...pip, "install", "--no-input", ...wanted], {
+              ...AN_HOUR,
+              env: { PIP_USER: "0" },
+            })
+          : run([uv, "pip", "install", "--python", python()!, ...wanted], AN_HOUR));
+      });
+      return [python()!, "-I", join(folder, "yt_dlp", "__main__.py")];
+    },
+  };
+}
+
+/** The same engine, a few times slower. It runs wherever Node does. */
+const stockfishForNode = (): Source => ({
+  ...packageExtra("stockfish"),
+  isPossible: () => true,
+  install: async () => [
+    process.execPath,
+    join(await packageFolder("stockfish"), "bin", "stockfish-19-single.js"),
+  ],
+});
+
+const SOURCES: Record<ProgramName, () => Source[]> = {
+  ffmpeg: () => [fromConda("ffmpeg", "ffmpeg", 250e6)],
+  "yt-dlp": () => [ytDlpFromItsMakers()],
+  stockfish: () => [fromConda("stockfish", "Stockfish", 70e6), stockfishForNode()],
+};
+
+/** The words that start a program. It is installed first if need be. */
+export async function program(name: ProgramName): Promise<string[]> {
+  const own = learnersOwn(name);
+  if (own) return [own];
+  const sources = SOURCES[name]();
+  const ready = sources.find((source) => source.isReady());
+  if (ready) return ready.install();
+  let failure: unknown = new WorkbookError(`${name} is missing.`, `Install it: ${byHand(name)}.`);
+  for (const source of sources.filter((one) => one.isPossible())) {
+    try {
+      return await source.install();
+    } catch (error) {
+      failure = error;
+    }
+  }
+  throw failure;
+}
+
+export function programExtra(name: ProgramName): Extra {
+  const planned = (): Source =>
+    SOURCES[name]().find((one) => one.isPossible()) ?? SOURCES[name]()[0];
+  return {
+    get name() {
+      return planned().name;
+    },
+    get bytes() {
+      return planned().bytes;
+    },
+    isReady() {
+      try {
+        return learnersOwn(name) !== undefined || SOURCES[name]().some((one) => one.isReady());
+      } catch {
+        return false; // A wrong STOCKFISH_PATH, which `install` explains.
+      }
+    },
+    install: () => program(name),
+  };
+}
