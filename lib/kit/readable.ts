@@ -27,8 +27,15 @@ export function readableText(html: string): string {
   const { Readability } = load("@mozilla/readability");
   // Readability needs a whole page, and linkedom does not add the tags that HTML may leave out.
   const page = /<html[\s>]/i.test(html) && /<body[\s>]/i.test(html);
-  const article: string = (page && new Readability(parse(html)).parse()?.content) || "";
+  // By default it doubts an article under 500 characters, and lets the banners back in.
+  const options = { charThreshold: 100 };
+  const article: string = (page && new Readability(parse(html), options).parse()?.content) || "";
   return wholeText(article) || wholeText(html);
+}
+
+export function titleOf(html: string): string {
+  const title = /<title[^<>]*>([^<]*)/i.exec(html)?.[1] ?? "";
+  return wholeText(`<p>${title}</p>`);
 }
 
 /** All that a page shows, but for its menus and controls. A table's row is one line. */

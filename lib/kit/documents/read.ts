@@ -58,19 +58,19 @@ export async function readBytes(path: string, name: string): Promise<Buffer> {
 }
 
 /** The pages of a file's bytes, one at a time, so that a long PDF is never in memory as text. */
-export async function* pagesOf(bytes: Buffer, name: string): AsyncGenerator<Page> {
+export async function* pagesOf(bytes: Buffer, name: string, known?: Kind): AsyncGenerator<Page> {
   if (bytes.length === 0) throw new WorkbookError(`${name} is empty.`, "Save or copy it again.");
-  const kind = bytes.toString("latin1", 0, 5) === "%PDF-" ? "pdf" : kindOf(name);
+  const kind = bytes.toString("latin1", 0, 5) === "%PDF-" ? "pdf" : (known ?? kindOf(name));
   if (kind === "pdf") {
     const { readPdf } = await import("./pdf.ts");
-    for await (const page of readPdf(bytes, name)) yield { ...page, text: clean(page.text) };
+    for await (const page of readPdf(bytes, name)) yield { ...page, text: cleanText(page.text) };
     return;
   }
   const text = await { docx: readDocx, html: readHtml, text: decode }[kind](bytes, name);
   // A form feed is how plain text marks the end of a page.
   const pages = text.replace(/\f\s*$/, "").split("\f");
   for (const [i, one] of pages.entries()) {
-    yield { text: clean(one), ...(pages.length > 1 && { page: i + 1, pages: pages.length }) };
+    yield { text: cleanText(one), ...(pages.length > 1 && { page: i + 1, pages: pages.length }) };
   }
 }
 
@@ -83,7 +83,7 @@ export async function readDocument(path: string): Promise<Page[]> {
 }
 
 /** One spelling for what looks the same, and no codes that a terminal would obey. */
-const clean = (text: string): string =>
+export const cleanText = (text: string): string =>
   text
     .normalize("NFC")
     .replace(/[ﬀ-ﬆ]/g, (ligature) => ligature.normalize("NFKC"))

@@ -1,0 +1,63 @@
+// What is at an address, as text: a page's article, a PDF, a Word file, or plain text.
+import { isUtf8 } from "node:buffer";
+import iconv from "iconv-lite";
+import { cleanText, pagesOf } from "../documents/read.ts";
+import { messageOf, WorkbookError } from "../errors.ts";
+import { readableText, titleOf } from "../readable.ts";
+import { clip } from "../search.ts";
+import { guardedFetch, type Fetched, type FetchOptions } from "./fetch.ts";
+
+export interface WebPage {
+  /** After redirects: the address to cite. */
+  url: string;
+  /** "" if it has none. */
+  title: string;
+  text: string;
+}
+
+const DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
+
+export async function readPage(address: string, options?: FetchOptions): Promise<WebPage> {
+  const fetched = await guardedFetch(address, options);
+  const name = clip(fetched.url, 200);
+  const { title = "", text } = await extract(fetched, name);
+  if (!text.trim()) {
+    const fix = "It may be a scan, or need JavaScript or a login. Search for another page.";
+    throw new WorkbookError(`${name} has no text that can be read.`, fix);
+  }
+  return { url: fetched.url, title: clip(cleanText(title), 120), text: cleanText(text) };
+}
+
+async function extract(fetched: Fetched, name: string): Promise<{ title?: string; text: string }> {
+  const { type, bytes } = fetched;
+  const start = bytes.toString("latin1", 0, 200);
+  if (start.startsWith("%PDF-") || type === DOCX) {
+    const pages: string[] = [];
+    for await (const { text } of pagesOf(bytes, name, "docx")) pages.push(text);
+    return { text: pages.join("\n\n") };
+  }
+  if (type ? /^(text\/|application\/xhtml\+)(html|xml)$/.test(type) : /^\s*</.test(start)) {
+    try {
+      const html = decodeBody(fetched);
+      return { title: titleOf(html), text: readableText(html) };
+    } catch (cause) {
+      const problem = `${name} cannot be read as HTML (${messageOf(cause)}).`;
+      throw new WorkbookError(problem, "Search for another page.", { cause });
+    }
+  }
+  if (type ? /^text\/|[/+](json|xml)$/.test(type) : isUtf8(bytes)) {
+    return { text: decodeBody(fetched) };
+  }
+  const problem = `${name} is not a page or a document (${clip(type, 60) || "no type"}).`;
+  throw new WorkbookError(problem, "Only HTML, text, PDF and DOCX can be read.");
+}
+
+/** As a browser would, but that valid UTF-8 wins over a label: the label is wrong more often. */
+function decodeBody({ bytes, charset }: Fetched): string {
+  if (/^(fffe|feff)/.test(bytes.toString("hex", 0, 2))) return iconv.decode(bytes, "utf-16");
+  if (isUtf8(bytes)) return bytes.toString();
+  const start = bytes.toString("latin1", 0, 2048);
+  const label = charset ?? /<meta[^>]+charset\s*=\s*["']?([\w-]+)/i.exec(start)?.[1] ?? "";
+  const known = iconv.encodingExists(label) && !/^(iso-8859-1|latin1|(us-)?ascii)$/i.test(label);
+  return iconv.decode(bytes, known ? label : "windows-1252");
+}
