@@ -28,12 +28,17 @@ const lessonLinks: LessonLink[] = [
 /** Sections after a lesson's last cell. */
 const lessonSections: LessonSection[] = [yourTurn, oneFileSection, lessonFiles, starterSection];
 
-export const generators: Generator[] = [
-  homePage,
-  setupPage,
+/** What is made for each of `site.chosen`. */
+export const lessonGenerators: Generator[] = [
   (site) => lessonPages(site, { links: lessonLinks, sections: lessonSections }),
   deckPages,
   starterZips,
+];
+
+export const generators: Generator[] = [
+  homePage,
+  setupPage,
+  ...lessonGenerators,
   docPages,
   glossaryPage,
   referencePages,

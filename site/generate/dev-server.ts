@@ -1,6 +1,6 @@
 // Vite's dev server, with the pages generated in memory and again after each save.
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { extname, join, sep } from "node:path";
+import { join, sep } from "node:path";
 import { createServer } from "vite";
 import { messageOf } from "../../lib/kit/errors.ts";
 import { notebooksDir } from "../../lib/kit/notebook.ts";
@@ -8,28 +8,10 @@ import { root } from "../../lib/kit/settings.ts";
 import { clientEntries } from "../registry.ts";
 import { html } from "../render/html.ts";
 import { assetTag, viteConfig } from "./bundle.ts";
+import { contentType } from "./content-type.ts";
 import { courseFile } from "./course.ts";
 import { generateFiles } from "./generate.ts";
 import { loadSite, siteDir, type Assets, type SiteFile, type SiteOptions } from "./site.ts";
-
-const TYPES: Record<string, string> = {
-  ".html": "text/html; charset=utf-8",
-  ".css": "text/css",
-  ".js": "text/javascript",
-  ".json": "application/json",
-  ".txt": "text/plain; charset=utf-8",
-  ".zip": "application/zip",
-  ".svg": "image/svg+xml",
-  ".png": "image/png",
-  ".jpg": "image/jpeg",
-  ".jpeg": "image/jpeg",
-  ".webp": "image/webp",
-  ".gif": "image/gif",
-  ".woff2": "font/woff2",
-};
-
-export const contentType = (path: string): string =>
-  TYPES[extname(path)] ?? "application/octet-stream";
 
 const RELOADER = assetTag("/@vite/client");
 const assets: Assets = (_root, ...entries) =>

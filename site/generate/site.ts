@@ -33,6 +33,8 @@ export type Assets = (root: string, ...entries: string[]) => Html;
 export interface Site {
   course: Course;
   lessons: Lesson[];
+  /** The lessons whose pages, decks and starters are made. Links lead to all of them. */
+  chosen: Lesson[];
   docs: Doc[];
   /** The files that the reference covers, such as "lib/calc.ts". */
   libFiles: string[];
@@ -49,6 +51,8 @@ export interface SiteOptions {
   notebooksDir?: string;
   courseFile?: string;
   base?: string;
+  /** Such as "05", "5" or "05-graph". None means every lesson. */
+  lessons?: string[];
 }
 
 /** A text file as an editor on any system may have saved it. */
@@ -93,12 +97,26 @@ function readLessons(dir: string): Lesson[] {
   return listLessons(dir);
 }
 
+function choose(all: Lesson[], names: string[]): Lesson[] {
+  if (names.length === 0) return all;
+  const chosen = names.map((name) => {
+    const wanted = name.replace(/^.*[\\/]|\.ipynb$/g, "").padStart(2, "0");
+    const lesson = all.find(({ number, slug }) => wanted === number || wanted === slug);
+    if (lesson) return lesson;
+    const numbers = all.map(({ number }) => number).join(", ");
+    throw new WorkbookError(`There is no lesson "${name}".`, `The lessons are ${numbers}.`);
+  });
+  return [...new Set(chosen)];
+}
+
 export function loadSite(assets: Assets, options: SiteOptions = {}): Site {
   const media = new Map<string, Uint8Array>();
   const libFiles = [...filesIn(join(root, "lib"), ".ts"), "kit/index.ts"].map((f) => `lib/${f}`);
+  const lessons = readLessons(options.notebooksDir ?? notebooksDir);
   return {
     course: readCourse(options.courseFile),
-    lessons: readLessons(options.notebooksDir ?? notebooksDir),
+    lessons,
+    chosen: choose(lessons, options.lessons ?? []),
     docs: readDocs(),
     libFiles: libFiles.filter((file) => existsSync(join(root, file))),
     assets,

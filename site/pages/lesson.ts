@@ -86,8 +86,8 @@ async function lessonPage(site: Site, index: number, slots: Slots): Promise<Site
 
 export async function lessonPages(site: Site, slots: Slots): Promise<SiteFile[]> {
   const files: SiteFile[] = [];
-  for (const [index, lesson] of site.lessons.entries()) {
-    files.push(await lessonPage(site, index, slots));
+  for (const lesson of site.chosen) {
+    files.push(await lessonPage(site, site.lessons.indexOf(lesson), slots));
     files.push({ path: notebookUrl(lesson), body: readFileSync(lesson.path) });
   }
   return files;

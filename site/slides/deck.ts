@@ -118,7 +118,7 @@ export async function renderDeck(
 export async function deckPages(site: Site): Promise<SiteFile[]> {
   const assets = await bundleDeckAssets();
   const files: SiteFile[] = [];
-  for (const lesson of site.lessons) {
+  for (const lesson of site.chosen) {
     const path = `${deckUrl(lesson)}index.html`;
     const context = pageContext(site, path, `notebooks/${lesson.slug}.ipynb`);
     files.push({ path, body: await renderDeck(lesson, context, assets) });

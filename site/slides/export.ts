@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { writeFile } from "atomically";
 import type { Browser } from "playwright-core";
 import { codeOf, WorkbookError } from "../../lib/kit/errors.ts";
-import type { Lesson } from "../../lib/kit/notebook.ts";
 import { launchBrowser } from "../generate/browser.ts";
 import { loadSite, type SiteOptions } from "../generate/site.ts";
 import { html } from "../render/html.ts";
@@ -13,8 +12,6 @@ import { standaloneDeck } from "./standalone.ts";
 
 export interface ExportOptions extends DeckOptions, SiteOptions {
   format: "pdf" | "html";
-  /** Such as "05", "5" or "05-graph". None means every lesson. */
-  lessons: string[];
   dir: string;
   /** In a PDF, a page of speaker notes follows each slide. */
   withNotes?: boolean;
@@ -22,18 +19,6 @@ export interface ExportOptions extends DeckOptions, SiteOptions {
 }
 
 const PATIENCE_MS = 180_000;
-
-function choose(all: Lesson[], names: string[]): Lesson[] {
-  if (names.length === 0) return all;
-  const chosen = names.map((name) => {
-    const wanted = name.replace(/^.*[\\/]|\.ipynb$/g, "").padStart(2, "0");
-    const lesson = all.find(({ number, slug }) => wanted === number || wanted === slug);
-    if (lesson) return lesson;
-    const numbers = all.map(({ number }) => number).join(", ");
-    throw new WorkbookError(`There is no lesson "${name}".`, `The lessons are ${numbers}.`);
-  });
-  return [...new Set(chosen)];
-}
 
 async function print(browser: Browser, deck: string, withNotes = false): Promise<Buffer> {
   const page = await browser.newPage({
@@ -71,14 +56,13 @@ export async function exportDecks(
   options: ExportOptions,
 ): Promise<{ files: string[]; warnings: string[] }> {
   const site = loadSite(() => html``, options);
-  const lessons = choose(site.lessons, options.lessons);
   const assets = await bundleDeckAssets();
   const browser = options.format === "pdf" ? await launchBrowser() : undefined;
   // Each variant has a name of its own, so that a handout is never the instructor's file by mistake.
   const variant = options.forStudents ? "-student" : options.withNotes ? "-notes" : "";
   const files: string[] = [];
   try {
-    for (const lesson of lessons) {
+    for (const lesson of site.chosen) {
       const deck = await standaloneDeck(lesson, site, assets, options);
       const path = join(options.dir, `${lesson.slug}${variant}.${options.format}`);
       await save(path, browser ? await print(browser, deck, options.withNotes) : deck);

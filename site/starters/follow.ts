@@ -14,6 +14,10 @@ export type Packages = Record<"run" | "types", Set<string>>;
 export const SCRIPT = "main.ts";
 const KIT = "lib/kit/index.ts";
 
+/** "@langchain/core/tools" is in "@langchain/core". */
+export const packageOf = (name: string): string =>
+  name.split("/", name[0] === "@" ? 2 : 1).join("/");
+
 /** The course starts servers and replays recordings. A starter has these in place of all that. */
 export const STANDALONE = ["ollama.ts", "script.ts", "services.ts"];
 
@@ -144,7 +148,7 @@ export function followImports(script: string): { files: Files; packages: Package
     const mentions = mentionsIn(file, source);
     for (const name of mentions.kit) kit.add(name);
     for (const { name, runs } of mentions.modules) {
-      packages[runs ? "run" : "types"].add(name.split("/", name[0] === "@" ? 2 : 1).join("/"));
+      packages[runs ? "run" : "types"].add(packageOf(name));
     }
     mentions.paths.forEach(add);
   }

@@ -15,6 +15,7 @@ const CHAT_MODEL = process.env.CHAT_MODEL || "qwen3:0.6b-q4_K_M";
 const CLIP_MODEL = process.env.CLIP_MODEL || "Xenova/clip-vit-base-patch32";
 const HOST = process.env.OLLAMA_HOST || "127.0.0.1";
 const OLLAMA = HOST.includes("://") ? HOST : `http://${HOST}${/:\d+$/.test(HOST) ? "" : ":11434"}`;
+for (const name in process.env) if (/^LANG.+TRACING/.test(name)) delete process.env[name]; // No uploads.
 
 // ---- Search by meaning. The vectors live in a list; past a few thousand, keep them in Chroma. ----
 
@@ -44,9 +45,11 @@ const catalogue = once(async () => {
   const embed = async (text: string): Promise<number[]> =>
     (await extractor(text, { pooling: "mean", normalize: true })).tolist()[0];
   const entries = [];
-  const options = { bom: true, from: 2, skip_empty_lines: true, delimiter: [",", "\t"] };
-  for (const row of parseCsv(readFileSync("courses.csv"), options)) {
-    if (row.length < 3) throw new Error("courses.csv needs code,title,description, with commas.");
+  const csv = readFileSync("courses.csv", "utf8");
+  const delimiter = /[,;\t]/.exec(csv)?.[0];
+  const rule = "courses.csv must be UTF-8, and start with the columns code, title, description.";
+  if (!/^\W*code\W+title\W+description/i.test(csv) || csv.includes("\uFFFD")) throw new Error(rule);
+  for (const row of parseCsv(csv, { bom: true, from: 2, skip_empty_lines: true, delimiter })) {
     const [code, title, description, level] = row;
     const text = `${code} ${title}${level ? ` (${level})` : ""}: ${description}`;
     entries.push({ code: code.toUpperCase(), text, vector: await embed(text) });
@@ -177,12 +180,15 @@ async function callModel({ messages }: typeof State.State) {
     return reply(last.text.split("\n")[0]);
 
   const promised = last.type === "tool" ? JSON.parse(turn[turn.length - 2].text).then : undefined;
-  const order = promised === "write_text" ? "Now save this result." : "Answer in one sentence.";
+  const order =
+    promised === "write_text"
+      ? "Now save this result."
+      : "Answer in one short sentence, using the result.";
   const asChat = (message: BaseMessage) => {
     if (message.type === "tool") return new HumanMessage(`Result:\n${message.text}`);
     return message.type === "ai" ? new AIMessage(message.text) : message;
   };
-  const reminder = promised ? [new HumanMessage(`I asked: ${question}\n${order}`)] : [];
+  const reminder = promised ? [new HumanMessage(`Question: ${question}\n${order}`)] : [];
   const prompt = [new SystemMessage(PROMPT), ...messages.map(asChat), ...reminder];
   const format = z.toJSONSchema(nextActions(question, promised));
   const written = await model.invoke(prompt, { format });

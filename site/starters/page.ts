@@ -21,9 +21,9 @@ export const starterLink: LessonLink = (lesson) => ({
   text: "Run it as a script",
 });
 
-export async function starterZips({ lessons }: Site): Promise<SiteFile[]> {
+export async function starterZips({ lessons, chosen }: Site): Promise<SiteFile[]> {
   const files: SiteFile[] = [];
-  for (const lesson of lessons) {
+  for (const lesson of chosen) {
     files.push({ path: starterUrl(lesson), body: zipOf(await starterOf(lesson)) });
     if (endsPartOne(lesson, lessons)) {
       files.push({ path: agentUrl(lesson), body: zipOf(oneFileAgent()) });

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { contentType } from "../../site/generate/dev-server.ts";
+import { contentType } from "../../site/generate/content-type.ts";
 
 /** Serves a built site on loopback as GitHub Pages would: under `base`, compressed, with its 404 page. */
 export async function serveFolder(dir: string, base: string) {
