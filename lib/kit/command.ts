@@ -1,5 +1,6 @@
 import { parseArgs, type ParseArgsConfig } from "node:util";
 import { messageOf, WorkbookError } from "./errors.ts";
+import { stopTracing } from "./no-tracing.ts";
 
 type Options = NonNullable<ParseArgsConfig["options"]>;
 type Parsed<T extends Options> = ReturnType<
@@ -14,6 +15,7 @@ export async function command<const T extends Options>(
   args: string[] = process.argv.slice(2),
 ): Promise<void> {
   if (args.includes("--help") || args.includes("-h")) return console.log(help.trim());
+  stopTracing();
   try {
     await main(parse(args, options));
   } catch (error) {
