@@ -11,6 +11,7 @@ export { whisperFolder } from "./whisper.ts";
 
 export const EXTRAS: readonly Extra[] = [
   packageExtra("pyodide"),
+  packageExtra("sql"),
   packageExtra("tesseract"),
   whisperExtra,
   programExtra("ffmpeg"),

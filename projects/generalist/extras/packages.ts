@@ -9,6 +9,7 @@ import { run } from "./run.ts";
 
 const PACKAGES = {
   pyodide: { name: "Python for the sandbox (Pyodide)", bytes: 7e6, main: "pyodide" },
+  sql: { name: "SQLite for spreadsheets (sql.js)", bytes: 14e6, main: "sql.js" },
   tesseract: { name: "Text recognition (Tesseract)", bytes: 32e6, main: "tesseract.js" },
   stockfish: { name: "Stockfish, built for WebAssembly", bytes: 161e6, main: "stockfish" },
 };
