@@ -5,7 +5,11 @@ export type ModelJob = "chat" | "embed" | "clip";
 /** The runner reads this global from a cell, so that it need not import anything there. */
 export const MODELS_USED = "workbook.models";
 
-export function noteModel(job: ModelJob, name: string): void {
+export function modelsUsed(): Partial<Record<ModelJob, string>> {
   const shared = globalThis as Record<symbol, Partial<Record<ModelJob, string>>>;
-  (shared[Symbol.for(MODELS_USED)] ??= {})[job] = name;
+  return (shared[Symbol.for(MODELS_USED)] ??= {});
+}
+
+export function noteModel(job: ModelJob, name: string): void {
+  modelsUsed()[job] = name;
 }

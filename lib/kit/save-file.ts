@@ -24,7 +24,7 @@ export async function saveFile(filename: string, text: string): Promise<SavedFil
     throw new WorkbookError("Nothing was saved: the text is over 1 MB.", "Save it in parts.");
   }
   try {
-    const name = await publish(await makeFolders(["files", ...folders]), wanted, Buffer.from(text));
+    const name = await publish(await makeFolders(folders), wanted, Buffer.from(text));
     return { name: [...folders, name].join("/"), renamed: name !== wanted };
   } catch (error) {
     if (error instanceof WorkbookError) throw error;
@@ -39,9 +39,10 @@ export async function saveFile(filename: string, text: string): Promise<SavedFil
 
 /** Makes one level at a time, because a recursive mkdir would follow a link out of the workspace. */
 async function makeFolders(names: string[]): Promise<string> {
-  let folder = settings.workspaceDir;
+  const { dir, base } = parse(settings.filesDir);
+  let folder = dir;
   await mkdir(folder, { recursive: true });
-  for (const name of names) {
+  for (const name of [base, ...names]) {
     folder = join(folder, name);
     await unlessTaken(mkdir(folder));
     if (!(await lstat(folder)).isDirectory()) {

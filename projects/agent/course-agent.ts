@@ -8,10 +8,12 @@ import { createModel } from "../../lib/model.ts";
 import { createAgent, type Agent } from "./agent.ts";
 import { workedExamples } from "./examples.ts";
 
+export const courseTools = [calc, searchCourses, searchImages, writeText];
+
 export async function createCourseAgent(): Promise<{ agent: Agent; model: string }> {
   const { toolCalls, persona, coursesSubject } = settings;
   const model = await createModel();
-  const tools = [calc, searchCourses, searchImages, writeText];
+  const tools = courseTools;
   const examples = workedExamples(coursesSubject);
   return { agent: createAgent({ model, tools, examples, persona, toolCalls }), model: model.model };
 }

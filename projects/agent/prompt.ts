@@ -64,8 +64,8 @@ function report(step: Step, question: string): string {
   const next =
     step.then && step.then !== "answer"
       ? `Now use ${step.then} with this result.`
-      : "Answer in one short sentence that quotes the result.";
-  return `Result:\n${clipped(step)}\nI asked: ${question}\n${next}`;
+      : "Answer in one short sentence, using the result.";
+  return `Result:\n${clipped(step)}\nQuestion: ${question}\n${next}`;
 }
 
 /** A turn as tool calls and tool messages, for the model's own template. */

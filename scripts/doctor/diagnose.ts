@@ -47,9 +47,9 @@ export function judgeScore(
 }
 
 export async function checkLive(): Promise<string> {
-  const { scoreAgent } = await import("../../projects/agent/score.ts");
+  const { evaluate } = await import("../../projects/eval/evaluate.ts");
   console.error(
     "Asking the model a few of the course's questions. On a laptop this takes a minute or two.",
   );
-  return judgeScore(await scoreAgent({ perKind: 1 }));
+  return judgeScore((await evaluate({ perKind: 1, fresh: true })).report);
 }

@@ -52,7 +52,7 @@ function toMessage({ role, content = "", images, tool_calls }: WireMessage): Mes
 }
 
 /** How the course's agent reports a result in plain chat, to a model with no tool template. */
-const REPORTED = /^Result:\n[^]*?\n(?=I asked: )/;
+const REPORTED = /^Result:\n[^]*?\n(?=Question: )/;
 
 const hasToolResult = ({ messages = [] }: Question): boolean =>
   messages.some(({ role, content }) => role === "tool" || REPORTED.test(content));

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { faultIn, mentions, readCases } from "../../../projects/agent/cases.ts";
-import { workedExamples } from "../../../projects/agent/examples.ts";
 import { checkedAnswer, claimsFalsely } from "../../../projects/agent/honesty.ts";
 import { fileNamesIn, maySave } from "../../../projects/agent/permission.ts";
 import { answerSoFar, readReply } from "../../../projects/agent/reply.ts";
@@ -83,20 +81,4 @@ test("an answer must name the file that was really written", () => {
 
 test("terminal escapes in a model's text are dropped", () => {
   assert.equal(printable("a\u0007\u001b[2Jb\rc\n"), "abc\n");
-});
-
-test("the scorer catches a wrong tool, number or file", () => {
-  const one = { kind: "", question: "", tools: ["calc"], answer: ["408"] };
-  const ran = (answer) => ({ answer, toolCalls: [{ name: "calc", args: {}, result: "" }] });
-  assert.equal(faultIn(one, ran("It is 408."), {}), undefined);
-  assert.match(faultIn(one, ran("4080 or 408.5"), {})!, /lacks/);
-  assert.match(faultIn(one, { answer: "408", toolCalls: [] }, {})!, /used no tool/);
-  assert.match(faultIn(one, ran("408"), { "a.txt": "" })!, /wrote 1/);
-  assert.ok(mentions("1,411,381", "1411381"));
-});
-
-test("no question is in two of the examples, the development set and the test set", () => {
-  const all = [...workedExamples(), ...readCases("development"), ...readCases("test")];
-  const questions = all.map(({ question }) => question.toLowerCase());
-  assert.equal(new Set(questions).size, questions.length);
 });

@@ -1,0 +1,67 @@
+// The agents that --agent can name. Each loads only when it is chosen.
+import { existsSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { WorkbookError } from "../../lib/kit/errors.ts";
+import { userPath } from "../../lib/kit/settings.ts";
+import type { Contestant, MessageGraph } from "./contestant.ts";
+
+export interface Entry {
+  about: string;
+  /** Its own cases, if the part 1 cases do not suit it. */
+  casesFile?: string;
+  load(): Promise<Contestant>;
+}
+
+export const AGENTS: Record<string, Entry> = {
+  finished: {
+    about: "the agent of `npm run ask`",
+    async load() {
+      const { createCourseAgent } = await import("../agent/course-agent.ts");
+      return asContestant((await createCourseAgent()).agent);
+    },
+  },
+  plain: {
+    about: "the baseline: lesson 05's graph, with the same tools",
+    load: async () => asContestant(await (await import("./plain.ts")).createPlainAgent()),
+  },
+};
+
+const OTHER_NAMES: Record<string, string> = { agent: "finished", ask: "finished" };
+
+async function asContestant(graph: MessageGraph, stepLimit?: number): Promise<Contestant> {
+  return (await import("./contestant.ts")).fromGraph(graph, stepLimit);
+}
+
+/** An agent by its name, or by the path of a module whose default export is one. */
+export function findAgent(written: string): Entry & { name: string } {
+  const lower = written.toLowerCase();
+  const name = Object.hasOwn(OTHER_NAMES, lower) ? OTHER_NAMES[lower] : lower;
+  if (Object.hasOwn(AGENTS, name)) return { name, ...AGENTS[name] };
+  const path = userPath(written);
+  if (/\.m?[jt]s$/.test(path) && existsSync(path)) {
+    return { name: written, about: path, load: () => loadModule(path) };
+  }
+  throw new WorkbookError(
+    `There is no agent called "${written}".`,
+    `Use ${Object.keys(AGENTS).join(", ")}, or the path of a .ts file that exports your own.`,
+  );
+}
+
+async function loadModule(path: string): Promise<Contestant> {
+  const module = await import(pathToFileURL(path).href);
+  // Outside a package of ES modules, the loader wraps a file's exports once more.
+  const agent = module.default?.default ?? module.default;
+  if (typeof agent?.invoke === "function") return asContestant(agent, 25);
+  if (typeof agent !== "function") {
+    throw new WorkbookError(
+      `${path} exports no agent.`,
+      "Its default export must be a compiled graph, or a function from a question to an answer.",
+    );
+  }
+  return () =>
+    async ({ question, ...rest }) => {
+      const reply = await agent(question, rest);
+      if (typeof reply !== "object") return { answer: String(reply ?? ""), toolCalls: [] };
+      return { answer: String(reply?.answer ?? ""), toolCalls: reply?.toolCalls ?? [] };
+    };
+}

@@ -1,0 +1,14 @@
+// The baseline: what lesson 05 gives you, with nothing added.
+import { buildAgent } from "../../lib/graph.ts";
+import { createModel } from "../../lib/model.ts";
+import { courseTools } from "../agent/course-agent.ts";
+
+export const PLAIN_PROMPT = [
+  "You are a helpful assistant for university students.",
+  "Use a tool when one fits the question, and several in turn if it asks for several things.",
+  "Answer small talk and general knowledge yourself.",
+  "Keep your answers short, and give the number, course code or file name that a tool found.",
+].join("\n");
+
+export const createPlainAgent = async () =>
+  buildAgent(await createModel(), courseTools, PLAIN_PROMPT);

@@ -1,0 +1,119 @@
+// Putting cases to an agent, one at a time.
+import { mkdir, mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { join, relative } from "node:path";
+import { RunnableLambda } from "@langchain/core/runnables";
+// Loading LangGraph is what lets a callback follow a run into every model call that it makes.
+import "@langchain/langgraph";
+import { messageOf } from "../../lib/kit/errors.ts";
+import { root, settings, withSettings } from "../../lib/kit/settings.ts";
+import { tracer, type Span } from "../../lib/trace.ts";
+import type { Outcome } from "../agent/conversation.ts";
+import type { Case } from "./cases.ts";
+import { faultIn } from "./checks.ts";
+import type { Contestant } from "./contestant.ts";
+
+export interface Result extends Outcome {
+  id: string;
+  kind: string;
+  question: string;
+  passed: boolean;
+  fault?: string;
+  /** True if the agent threw, and so gave no answer to judge. */
+  threw?: boolean;
+  /** By the clock, and without the questions in `before`. */
+  seconds: number;
+  trace: Span[];
+}
+
+export const TIME_LIMIT_SECONDS = 600;
+
+/** The course's own cases are about the sample data, whatever the learner has put in its place. */
+export const withSampleData = <T>(work: () => Promise<T>): Promise<T> =>
+  withSettings(
+    {
+      COURSES_FILE: join(root, "data", "courses.csv"),
+      COURSES_COLUMNS: "code=code",
+      COURSES_SUBJECT: "courses",
+      IMAGES_DIR: join(root, "images"),
+    },
+    work,
+  );
+
+/** Asks one case in a new conversation. What the agent saves goes to a folder that is then removed. */
+export async function runCase(
+  start: Contestant,
+  one: Case,
+  timeLimit = TIME_LIMIT_SECONDS,
+): Promise<Result> {
+  const { id, kind, question, before = [], files = [] } = one;
+  const trace: Span[] = [];
+  let outcome: Outcome = { answer: "", toolCalls: [] };
+  let verdict: Pick<Result, "fault" | "threw">;
+  let started = performance.now();
+
+  const scratch = join(settings.workspaceDir, "eval");
+  await mkdir(scratch, { recursive: true });
+  const folder = await mkdtemp(join(scratch, "files-"));
+  const stop = new AbortController();
+  const tooSlow = new Error(`No answer in ${timeLimit} s.`);
+  const timer = setTimeout(() => stop.abort(tooSlow), timeLimit * 1000);
+  const { signal } = stop;
+  try {
+    outcome = await withSettings({ WORKBOOK_FILES_DIR: folder }, async () => {
+      const ask = RunnableLambda.from(start());
+      for (const earlier of before)
+        await ask.invoke({ question: earlier, files, signal }, { signal });
+      started = performance.now();
+      return ask.invoke({ question, files, signal }, { signal, callbacks: [tracer(trace)] });
+    });
+    verdict = { fault: faultIn(one, outcome, await readFiles(folder)) };
+  } catch (error) {
+    verdict = { fault: describe(signal.aborted ? tooSlow : error), threw: true };
+  } finally {
+    clearTimeout(timer);
+    await rm(folder, { recursive: true, force: true });
+  }
+  const seconds = Math.round((performance.now() - started) / 100) / 10;
+  return { id, kind, question, passed: !verdict.fault, ...verdict, ...outcome, seconds, trace };
+}
+
+/** For notebooks: every case, on the sample data. */
+export function runCases(
+  start: Contestant,
+  cases: Case[],
+  onProgress?: (done: number, total: number) => void,
+): Promise<Result[]> {
+  return withSampleData(async () => {
+    const results: Result[] = [];
+    for (const one of cases) {
+      onProgress?.(results.length, cases.length);
+      const result = await runCase(start, one);
+      if (result.threw) checkFault(result.fault!);
+      results.push(result);
+    }
+    onProgress?.(results.length, cases.length);
+    return results;
+  });
+}
+
+/** A model that is down, busy or not recorded says nothing about the agent, so it stops the run. */
+export function checkFault(fault: string): void {
+  if (/^(Ollama (does not answer|is too busy|has no model|at )|There is no recorded)/.test(fault)) {
+    throw new Error(fault);
+  }
+}
+
+function describe(error: unknown): string {
+  const looped = error instanceof Error && error.name === "GraphRecursionError";
+  return looped ? "it was still calling tools at the step limit" : messageOf(error) || "it threw";
+}
+
+async function readFiles(folder: string): Promise<Record<string, string>> {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  const files: Record<string, string> = {};
+  for (const entry of entries.filter((one) => one.isFile())) {
+    const path = join(entry.parentPath, entry.name);
+    files[relative(folder, path).replaceAll("\\", "/")] = await readFile(path, "utf8");
+  }
+  return files;
+}
