@@ -165,6 +165,15 @@ export const settings = {
   get searxngUrl(): string | undefined {
     return text("SEARXNG_URL");
   },
+  /** A Postgres for the assistant's conversations. Unset means the workspace's SQLite file. */
+  get databaseUrl(): string | undefined {
+    const url = text("DATABASE_URL");
+    if (url === undefined || /^postgres(ql)?:\/\//i.test(url)) return url;
+    throw new WorkbookError(
+      "DATABASE_URL is not the address of a Postgres.",
+      "Write it as postgresql://USER:PASSWORD@HOST/DATABASE, or remove it.",
+    );
+  },
   get imagesDir(): string {
     return path("IMAGES_DIR", "images");
   },
