@@ -1,7 +1,6 @@
 // What the site is made of. A new kind of page, script or lesson section joins one of these lists.
 import { fontLicences } from "./generate/font-licences.ts";
 import type { Site, SiteFile } from "./generate/site.ts";
-import { docPages } from "./pages/docs.ts";
 import { glossaryPage } from "./pages/glossary.ts";
 import { homePage } from "./pages/home.ts";
 import { lessonFiles } from "./pages/lesson-files.ts";
@@ -11,12 +10,13 @@ import { referencePages } from "./pages/reference.ts";
 import { setupPage } from "./pages/setup.ts";
 import { deckPages, deckUrl } from "./slides/deck.ts";
 import { oneFileSection, starterLink, starterSection, starterZips } from "./starters/page.ts";
+import { CHEAT_SHEET_STYLES, manualPages } from "./teaching/pages.ts";
 import { yourTurn, yourTurnLink } from "./your-turn/page.ts";
 
 export type Generator = (site: Site) => SiteFile[] | Promise<SiteFile[]>;
 
 /** Scripts and style sheets for Vite to bundle, from site/. Pages load them with `site.assets`. */
-export const clientEntries: string[] = ["client/main.ts", "styles/site.css"];
+export const clientEntries: string[] = ["client/main.ts", "styles/site.css", CHEAT_SHEET_STYLES];
 
 /** Links under a lesson's title, after the one to its notebook. */
 const lessonLinks: LessonLink[] = [
@@ -39,7 +39,7 @@ export const generators: Generator[] = [
   homePage,
   setupPage,
   ...lessonGenerators,
-  docPages,
+  manualPages,
   glossaryPage,
   referencePages,
   notFoundPage,

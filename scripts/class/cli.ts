@@ -4,6 +4,7 @@ import { WorkbookError } from "../../lib/kit/errors.ts";
 const help = `
 The instructor's commands. Each has its own --help.
 
+  npm run class -- plan NAME           a timetable for a lab, a day or some weeks
   npm run class -- refresh             re-record the lessons, and rebuild pages and decks
   npm run class -- student-copy DIR    a copy without solutions and speaker notes
   npm run class -- pack DIR            models, programs and packages, for set-up with no network
@@ -11,6 +12,7 @@ The instructor's commands. Each has its own --help.
   npm run class -- grade DIR           run handed-in notebooks against the checkers`;
 
 const COMMANDS = new Map<string, (args: string[]) => Promise<unknown>>([
+  ["plan", async () => (await import("./plan.ts")).plan()],
   ["refresh", async () => (await import("./refresh.ts")).refresh()],
   ["student-copy", async () => (await import("./student-copy.ts")).studentCopy()],
   ["pack", async (args) => (await import("./pack.ts")).pack(args)],

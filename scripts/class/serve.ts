@@ -7,11 +7,12 @@ import { findChatModel, isSameModel, KNOWN_MODELS, listModels } from "../../lib/
 import { command } from "../../lib/kit/command.ts";
 import { codeOf, messageOf, WorkbookError } from "../../lib/kit/errors.ts";
 import { statusLine } from "../../lib/kit/meter.ts";
+import { listLessons } from "../../lib/kit/notebook.ts";
 import { ensureRunning, findRunning, stopService } from "../../lib/kit/services/background.ts";
 import { chromaIn } from "../../lib/kit/services/chroma.ts";
 import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama.ts";
 import { settings } from "../../lib/kit/settings.ts";
-import { capacityTable } from "./capacity.ts";
+import { capacityTables } from "../../site/teaching/capacity.ts";
 import { createGateway } from "./gateway.ts";
 import { createQueue, type Queue } from "./queue.ts";
 
@@ -44,7 +45,9 @@ export function serve(args: string[]): Promise<void> {
     FLAGS,
     async ({ values, positionals }) => {
       if (values.plan)
-        return console.log(capacityTable(wholeNumber("--plan", values.plan, 1, 10_000)));
+        return console.log(
+          capacityTables(listLessons(), wholeNumber("--plan", values.plan, 1, 10_000)),
+        );
       const host = checkHost(values.host ?? positionals[0]);
       const port = wholeNumber("--port", values.port, 0, 65_535);
       const parallel = wholeNumber("--parallel", values.parallel, 1, 64);

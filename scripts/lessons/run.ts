@@ -27,6 +27,8 @@ export interface RunOptions {
   fresh?: boolean;
   save?: boolean;
   exercises?: boolean;
+  /** More variables for the kernel. */
+  env?: Record<string, string | undefined>;
   /** The limit for one cell. */
   seconds?: number;
   onCell?: (cell: Cell, index: number) => void;
@@ -45,7 +47,10 @@ export async function runTarget(target: Target, options: RunOptions = {}): Promi
 
 async function runIn(workspace: string, target: Target, options: RunOptions): Promise<Result[]> {
   const env = repliesFor(target, workspace, options);
-  const kernel = await startUnattended(dirname(target.path), workspace, env);
+  const kernel = await startUnattended(dirname(target.path), workspace, {
+    ...options.env,
+    ...env,
+  });
   const timeoutMs = 1000 * (options.seconds ?? CELL_SECONDS);
   // Nobody is there to type, so a cell that asks gets an empty line.
   const run = (code: string) => kernel.execute(code, { timeoutMs, onInput: async () => "" });

@@ -6,7 +6,6 @@ import { test } from "node:test";
 import { findRunning } from "../../../lib/kit/services/background.ts";
 import { isChroma } from "../../../lib/kit/services/chroma.ts";
 import { root } from "../../../lib/kit/settings.ts";
-import { lessonLoads, speedsFor } from "../../../scripts/class/capacity.ts";
 import { serve as serveClass } from "../../../scripts/class/serve.ts";
 import { fakeOllama } from "../setup/fake-ollama.ts";
 import { quiet, tempFolder, useEnv } from "../setup/sandbox.ts";
@@ -71,14 +70,4 @@ test("serve opens nothing without one address of its own and a free port", async
     process.exitCode = 0;
     assert.match(said.calls.at(-1).arguments[0], message);
   }
-});
-
-test("a class's needs follow from the recorded tokens", () => {
-  // 30 learners run it twice, and a quarter of the hour, 900 s, goes to each kind of work.
-  assert.deepEqual(speedsFor({ lesson: "", minutes: 60, read: 3000, written: 300 }, 30), {
-    reads: 200,
-    writes: 20,
-  });
-  const graph = lessonLoads().find(({ lesson }) => lesson === "05-graph");
-  assert.ok(graph.read > graph.written && graph.written > 0);
 });

@@ -1,0 +1,91 @@
+// Timetables, summed from the lessons' own minutes, so that a new or edited lesson moves them.
+import type { Lesson } from "../../lib/kit/notebook.ts";
+
+const BREAK = 10;
+const LUNCH = 60;
+const HAND_IN = 10;
+/** The longest that a room works without a break, and before lunch. */
+const STRETCH = 90;
+const MORNING = 210;
+
+export interface Slot {
+  start: number;
+  minutes: number;
+  what: Lesson | string;
+}
+
+export interface Sitting {
+  minutes: number;
+  /** The minutes for finding seats and mending set-ups. */
+  setUp: number;
+  /** The lessons to teach, the most wanted first. Any that do not fit are left out. */
+  wanted: string[];
+}
+
+export const LAB: Sitting = { minutes: 120, setUp: 10, wanted: ["05", "02"] };
+
+export const DAY_STARTS = 9 * 60;
+export const DAY: Sitting = {
+  minutes: 480,
+  setUp: 20,
+  wanted: ["00", "01", "02", "03", "04", "05", "07", "06"],
+};
+
+export const minutesOf = (slots: Slot[]): number =>
+  slots.reduce((sum, { minutes }) => sum + minutes, 0);
+
+export const lessonsIn = (slots: Slot[]): Lesson[] =>
+  slots.flatMap(({ what }) => (typeof what === "string" ? [] : [what]));
+
+export function timetable(lessons: Lesson[], setUp: number, withLunch = false): Slot[] {
+  const slots: Slot[] = [];
+  const add = (what: Slot["what"], minutes: number) =>
+    slots.push({ start: minutesOf(slots), minutes, what });
+  if (setUp) add("Set-up: everyone runs `npm run doctor`", setUp);
+  let [rested, isMorning] = [0, withLunch];
+  for (const [index, lesson] of lessons.entries()) {
+    const end = minutesOf(slots) + lesson.meta.minutes;
+    const isLunch = isMorning && end > MORNING;
+    if (index > 0 && (isLunch || end - rested > STRETCH)) {
+      add(isLunch ? "Lunch" : "Break", isLunch ? LUNCH : BREAK);
+      [rested, isMorning] = [minutesOf(slots), isMorning && !isLunch];
+    }
+    add(lesson, lesson.meta.minutes);
+  }
+  add("Questions, and handing in", HAND_IN);
+  return slots;
+}
+
+/** As many of the wanted lessons as fit, in the course's order. */
+export function planSitting(lessons: Lesson[], { minutes, setUp, wanted }: Sitting): Slot[] {
+  const plan = (numbers: string[]) =>
+    timetable(
+      lessons.filter(({ number }) => numbers.includes(number)),
+      setUp,
+      minutes > MORNING + LUNCH,
+    );
+  const chosen: string[] = [];
+  for (const number of wanted) {
+    if (minutesOf(plan([...chosen, number])) <= minutes) chosen.push(number);
+  }
+  return plan(chosen);
+}
+
+/** Cuts the course, in order, into weeks that are as even as they can be. */
+export function intoWeeks(lessons: Lesson[], count: number): Lesson[][] {
+  const minutes = (week: Lesson[]) => week.reduce((sum, { meta }) => sum + meta.minutes, 0);
+  // With a fixed total, the sum of squares is least when the weeks are equal.
+  const unevenness = (weeks: Lesson[][]) => weeks.reduce((sum, it) => sum + minutes(it) ** 2, 0);
+  if (lessons.length === 0) return [];
+  /** best[n] is the best cut of the first n + 1 lessons into the weeks allowed so far. */
+  let best = lessons.map((_, last) => [lessons.slice(0, last + 1)]);
+  for (let weeks = 2; weeks <= Math.min(count, lessons.length); weeks++) {
+    best = best.map((uncut, last, earlier) =>
+      earlier
+        .slice(0, last)
+        .map((cut, end) => [...cut, lessons.slice(end + 1, last + 1)])
+        .reduce((a, b) => (unevenness(b) < unevenness(a) ? b : a), uncut),
+    );
+  }
+  return best[lessons.length - 1];
+}
