@@ -26,6 +26,7 @@ import {
 } from "../setup/pack.ts";
 import { installPythonParts } from "../setup/python.ts";
 import { setUpForTests } from "../setup/set-up.ts";
+import { gatherExtras } from "./gather/extras.ts";
 import { gatherNpmPackages } from "./gather/npm-packages.ts";
 import { gatherChatModel, gatherProgram } from "./gather/ollama.ts";
 import { gatherWheels, WHEEL_TAGS } from "./gather/wheels.ts";
@@ -34,16 +35,18 @@ const HELP = `
 Gathers everything that set-up downloads into a folder, for learners to set up from with no network:
 npm start -- --from DIR. Run it again on the same folder to carry on or to add a platform.
 
-npm run class -- pack DIR [--platform windows,mac] [--python 3.12,3.13] [--no-model]
+npm run class -- pack DIR [--platform windows,mac] [--python 3.12,3.13] [--all] [--no-model]
 
   --platform LIST  Systems to add to this one: windows, mac, linux, all, or any of
                    ${Object.keys(WHEEL_TAGS).join(", ")}
   --python LIST    Only these versions of Python, where you know what the learners have
+  --all            Add the capstone's parts for lessons 22 to 25, except ffmpeg and yt-dlp
   --no-model       Leave out Ollama and the chat model, for a class that shares a server`;
 
 const FLAGS = {
   platform: { type: "string", multiple: true },
   python: { type: "string", multiple: true },
+  all: { type: "boolean" },
   "no-model": { type: "boolean" },
 } as const;
 
@@ -113,8 +116,13 @@ export function pack(args: string[]): Promise<void> {
       const platforms = [...new Set([thisPlatform, ...(await reopen(folder)), ...asked])];
       const manifest: PackManifest = { version: 1, platforms: {} };
       const gaps: string[] = [];
+      const files: string[] = [];
+      if (values.all || existsSync(join(folder, "extras"))) {
+        console.error("The capstone's parts");
+        files.push(...(await gatherExtras(folder, gaps)));
+      }
       console.error("Models");
-      const files = await gatherSearchModels(folder, gaps);
+      files.push(...(await gatherSearchModels(folder, gaps)));
       if (baseUrl && model) manifest.chatModel = await gatherChatModel(folder, baseUrl, model);
       console.error("npm packages");
       files.push(

@@ -1,11 +1,12 @@
 // Reads a class pack: a folder with everything that set-up would download.
 import { existsSync, readFileSync } from "node:fs";
-import { copyFile, mkdir, rename } from "node:fs/promises";
+import { copyFile, mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { sha256Of } from "../../lib/kit/download.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
 import { statusLine } from "../../lib/kit/meter.ts";
 import { settings } from "../../lib/kit/settings.ts";
+import { isInstalled } from "../../projects/generalist/extras/install.ts";
 import type { Recipe } from "./ollama/modelfile.ts";
 
 export const platform = `${process.platform}-${process.arch}`;
@@ -108,6 +109,27 @@ export async function copyModels(pack: Pack): Promise<void> {
     if (existsSync(target)) continue;
     const [source] = await pack.verified([file]);
     await copyWhole(source, target);
+  }
+}
+
+const extraFolder = (archive: string): string =>
+  join(settings.cacheDir, archive.replace(/\.tgz$/, ""));
+
+/** The pack's archives of the capstone's parts that the cache does not have yet. */
+export const missingExtras = (pack: Pack): string[] =>
+  pack.filesIn("extras").filter((file) => !isInstalled(extraFolder(file)));
+
+export async function copyExtras(pack: Pack): Promise<void> {
+  await copyModels(pack);
+  for (const file of missingExtras(pack)) {
+    const [[archive], folder] = [await pack.verified([file]), extraFolder(file)];
+    const draft = `${folder}.part`;
+    await rm(draft, { recursive: true, force: true });
+    await mkdir(draft, { recursive: true });
+    const { extract } = await import("tar");
+    await extract({ file: archive, cwd: draft, strict: true, preserveOwner: false });
+    await rm(folder, { recursive: true, force: true });
+    await rename(draft, folder);
   }
 }
 

@@ -9,17 +9,19 @@ import { rememberCourse } from "../course/baseline.ts";
 import { installKernelspec } from "./kernelspec.ts";
 import { refreshFallback } from "./ollama/import.ts";
 import { openPack, type Pack } from "./pack.ts";
-import { chatSteps, pythonSteps, searchModelSteps, type Step } from "./steps.ts";
+import { chatSteps, extraSteps, pythonSteps, searchModelSteps, type Step } from "./steps.ts";
 
 /** The flags that `npm start` and `npm run setup` share. */
 export const SETUP_FLAGS = {
   yes: { type: "boolean", short: "y" },
+  all: { type: "boolean" },
   from: { type: "string" },
   "no-model": { type: "boolean" },
 } as const;
 
 export const SETUP_HELP = `
   --yes        Ask nothing. Implied without a terminal
+  --all        Also bring the capstone's parts, which otherwise install on first use
   --from DIR   Take everything from a class pack, with no network
   --no-model   Leave out Ollama and the chat model: lessons replay their recordings`;
 
@@ -33,6 +35,7 @@ export interface Outcome {
 /** Brings whatever is missing. One part's failure does not keep the others from being set up. */
 export async function setUp(flags: {
   yes?: boolean;
+  all?: boolean;
   from?: string;
   "no-model"?: boolean;
 }): Promise<Outcome> {
@@ -48,6 +51,7 @@ export async function setUp(flags: {
     ...pythonSteps(["chroma", "jupyter"], pack),
     ...searchModelSteps(pack),
     ...(chat ?? []),
+    ...(await extraSteps(flags.all, pack)),
   ];
   if (steps.length && !(await agree(describe(steps, pack)))) {
     throw new WorkbookError(

@@ -13,7 +13,7 @@ import {
 import { settings } from "../../lib/kit/settings.ts";
 import { getChatModel, plannedModel } from "./ollama/chat-model.ts";
 import { installOllama, plannedOllama } from "./ollama/program.ts";
-import { copyModels, type Pack } from "./pack.ts";
+import { copyExtras, copyModels, missingExtras, type Pack } from "./pack.ts";
 import { installPythonParts, pythonPartIsCurrent } from "./python.ts";
 
 export interface Step {
@@ -68,15 +68,36 @@ export function searchModelSteps(pack?: Pack): Step[] {
     }));
 }
 
-/** Starts Ollama if it is installed, since only Ollama can say which models it has. */
+/** The capstone's heavy parts: those that a pack holds, or else all of them if they are asked for. */
+export async function extraSteps(all?: boolean, pack?: Pack): Promise<Step[]> {
+  if (pack) {
+    if (all)
+      console.error("With --from, set-up brings only the capstone's parts that the pack holds.");
+    const step = { name: "The capstone's parts", run: () => copyExtras(pack) };
+    return missingExtras(pack).length ? [step] : [];
+  }
+  if (!all) return [];
+  const { EXTRAS } = await import("../../projects/generalist/extras/index.ts");
+  return EXTRAS.filter((extra) => !extra.isReady()).map((extra) => ({
+    name: extra.name,
+    bytes: extra.bytes,
+    run: () => extra.install(),
+  }));
+}
+
+/**
+ * Starts Ollama if it is installed, since only Ollama can say which models it has. Undefined means
+ * that there will be no chat model.
+ */
 export async function chatSteps(
   agree: (question: string) => Promise<boolean>,
   pack?: Pack,
-): Promise<Step[]> {
+): Promise<Step[] | undefined> {
   const onPath = findOnPath("ollama");
   if (onPath) writeFileSync(ollamaNote(), onPath);
   const hasOllama = namedOllama() || findOllama() || (await runningOllama());
   if (hasOllama && chooseModel(await listModels(await ensureOllama()))) return [];
+  if (pack && !pack.manifest.chatModel && !settings.chatModel) return undefined;
 
   const { name, bytes } = plannedModel(pack);
   const model = {

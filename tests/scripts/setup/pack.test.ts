@@ -1,12 +1,22 @@
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { sha256Of } from "../../../lib/kit/download.ts";
+import { packExtra } from "../../../scripts/class/gather/extras.ts";
 import { gatherChatModel } from "../../../scripts/class/gather/ollama.ts";
 import { choosePlatforms } from "../../../scripts/class/pack.ts";
 import { getChatModel } from "../../../scripts/setup/ollama/chat-model.ts";
 import { copyModels, openPack } from "../../../scripts/setup/pack.ts";
-import { searchModelSteps } from "../../../scripts/setup/steps.ts";
+import { chatSteps, extraSteps, searchModelSteps } from "../../../scripts/setup/steps.ts";
 import { fakeOllama } from "./fake-ollama.ts";
 import { serve, tempFolder, useEnv } from "./sandbox.ts";
 
@@ -46,6 +56,31 @@ test("what a pack lacks is named, and not fetched from the network", async (t) =
     getChatModel((await fakeOllama(t)).url, async () => true, openPack(folder)),
     /holds qwen3:4b-instruct, not CHAT_MODEL/,
   );
+});
+
+test("the capstone's parts travel in a pack, and are unpacked once", async (t) => {
+  const { folder, cache } = scene(t);
+  assert.deepEqual(await extraSteps(false, openPack(folder)), []);
+  const installed = join(tempFolder(t), "part-1234");
+  mkdirSync(join(installed, "node_modules/.bin"), { recursive: true });
+  for (const name of [".installed", "node_modules/main.js"])
+    writeFileSync(join(installed, name), name);
+  const file = await packExtra(folder, installed);
+  writeFileSync(join(folder, "SHA256SUMS"), `${await sha256Of(join(folder, file))}  ${file}\n`);
+
+  const [step] = await extraSteps(false, openPack(folder));
+  await step.run();
+  assert.deepEqual(readdirSync(join(cache, "extras/part-1234/node_modules")), ["main.js"]);
+  assert.deepEqual(await extraSteps(false, openPack(folder)), []);
+});
+
+test("a pack made with --no-model sets up no model, and that is no failure", async (t) => {
+  const { folder } = scene(t);
+  useEnv(t, { OLLAMA_HOST: (await fakeOllama(t)).url });
+  const plan = () => chatSteps(async () => true, openPack(folder));
+  assert.equal((await plan()).length, 1);
+  writeFileSync(join(folder, "pack.json"), '{"version":1,"platforms":{}}');
+  assert.equal(await plan(), undefined);
 });
 
 test("a damaged pack is reported by file, and nothing of it is used", async (t) => {
