@@ -1,10 +1,12 @@
 import { command } from "../../lib/kit/command.ts";
+import { readEnvFile } from "../../lib/kit/env-file.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
-import { listLessons } from "../../lib/kit/notebook.ts";
+import { envFile, withoutEnvFile } from "../../lib/kit/settings.ts";
+import { unsolvedLessons } from "../course/unsolved.ts";
 import type { Result } from "../lessons/exercises.ts";
 import { printResult, printTotal } from "../lessons/report.ts";
 import { runTarget } from "../lessons/run.ts";
-import { findTargets } from "../lessons/targets.ts";
+import { findTargets, type Target } from "../lessons/targets.ts";
 import { compareTwins } from "../lint/twins.ts";
 import { setUpForTests } from "../setup/set-up.ts";
 import { runUnitTests, testFiles } from "./unit.ts";
@@ -17,11 +19,23 @@ lesson on its recorded replies, proving its exercises. It needs no chat model.
   npm test -- WORD...    only the test files whose path holds one of these words`;
 
 async function* lessonResults(): AsyncGenerator<Result> {
-  for (const lesson of listLessons()) {
+  const lessons = unsolvedLessons();
+  for (const lesson of lessons) {
     const problems = await compareTwins(lesson);
     yield { name: `${lesson.slug} equals lib/`, ok: !problems.length, detail: problems.join("\n") };
   }
-  for (const target of findTargets([])) yield* await runTarget(target, { exercises: true });
+  for (const { number, slug, notebook, hasAnswers } of lessons) {
+    if (hasAnswers) console.log(`${slug} holds your answers, so it is tested as it came.`);
+    yield* await runLesson({ ...findTargets([number])[0], notebook });
+  }
+}
+
+/** An instructor's replies were recorded with the data that .env names. A learner's were not. */
+async function runLesson(target: Target): Promise<Result[]> {
+  const results = await runTarget(target, { exercises: true });
+  if (results.every(({ ok }) => ok) || readEnvFile(envFile).values.size === 0) return results;
+  console.log(`${target.name} fails with the settings in .env, so it is tested without them.`);
+  return runTarget(target, { exercises: true, env: withoutEnvFile() });
 }
 
 await command(help, {}, async ({ positionals: words }) => {

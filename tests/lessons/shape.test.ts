@@ -5,11 +5,12 @@ import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import MarkdownIt from "markdown-it";
 import { loadExercises } from "../../lib/kit/exercise.ts";
-import { joinText, listLessons, notebooksDir } from "../../lib/kit/notebook.ts";
+import { joinText, notebooksDir } from "../../lib/kit/notebook.ts";
 import { readRecording } from "../../lib/kit/replay/recording.ts";
 import { readSolutions } from "../../lib/kit/solutions.ts";
+import { unsolvedLessons } from "../../scripts/course/unsolved.ts";
 
-const lessons = listLessons();
+const lessons = unsolvedLessons();
 const markdown = new MarkdownIt();
 const SECTIONS = ["Exercises", "What goes wrong", "Key points", "Quiz", "Read on"];
 const MAX_CELL_LINES = 32;
