@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
@@ -15,6 +16,7 @@ import { planSteps } from "../../../scripts/class/grade/plan.ts";
 import { gradeAll } from "../../../scripts/class/grade/rows.ts";
 import { summarise } from "../../../scripts/class/grade/summary.ts";
 import { fromText } from "../../../scripts/lessons/text.ts";
+import { tempFolder } from "../setup/sandbox.ts";
 
 const notebookOf = (...cells) =>
   fromText(`minutes: 1\n${cells.map((cell) => `%% code\n${cell}\n`).join("")}`);
@@ -60,12 +62,6 @@ test("every hand-in gets a row, and only the course's checker decides it", async
   const handIns = folderOf(t, {
     "half/Untitled.ipynb": notebookOf(opening, "oops(", double("return two * n;"), shout("todo()")),
     "faker.ipynb": faked,
-    "looper.ipynb": notebookOf(
-      opening,
-      double("return two * n;").replace("\nawait", "\nwhile (two) {}\nawait").replace("* n", "+ n"),
-      "process.exit(1);",
-      shout("text.toUpperCase().slice(0, two)"),
-    ),
     "torn.ipynb": '{"cells": [',
     "other.ipynb": notebookOf("1 + 1;"),
     "paper.pdf": "%PDF",
@@ -73,8 +69,8 @@ test("every hand-in gets a row, and only the course's checker decides it", async
   const rows = await gradeAll(handIns, {
     lessons: [lesson],
     seconds: 600,
-    cellSeconds: 12,
-    jobs: 3,
+    cellSeconds: 600,
+    jobs: 2,
   });
   const table = parse(toCsv(rows), { bom: true, columns: true });
   assert.deepEqual(
@@ -82,19 +78,45 @@ test("every hand-in gets a row, and only the course's checker decides it", async
     [
       ["faker", "0", "wrong", "error", ""],
       ["half", "1", "right", "not attempted", ""],
-      [
-        "looper",
-        "1",
-        "wrong",
-        "right",
-        "Cell 2: The cell ran for over 12 s. Cell 3: It stopped the kernel.",
-      ],
       ["other", "", "", "", "It is none of the course's lessons."],
       ["paper", "", "", "", "No notebook was handed in."],
       ["torn", "", "", "", "torn.ipynb is cut short or damaged. Save it from Jupyter as .ipynb."],
     ],
   );
   assert.equal(existsSync(join(notebooksDir, "left-behind.txt")), false);
+});
+
+test("a cell that loops or ends the kernel does not cost the exercises after it", async (t) => {
+  const looping = join(tempFolder(t), "looping");
+  const handIns = folderOf(t, {
+    "looper.ipynb": notebookOf(
+      `${opening}\nimport { writeFileSync } from "node:fs";`,
+      double("return two + n;").replace(
+        "\nawait",
+        () => `\nwriteFileSync(${JSON.stringify(looping)}, "");\nwhile (two) {}\nawait`,
+      ),
+      "process.exit(1);",
+      shout("text.toUpperCase().slice(0, two)"),
+    ),
+  });
+  // The hour is up as soon as the loop has begun, so the machine's load decides nothing.
+  const timers = t.mock.method(globalThis, "setTimeout").mock;
+  const grading = gradeAll(handIns, {
+    lessons: [lesson],
+    seconds: 7200,
+    cellSeconds: 3600,
+    jobs: 1,
+  });
+  while (!existsSync(looping)) assert.equal(await Promise.race([grading, sleep(50)]), undefined);
+  const limit = timers.calls.findLast((call) => call.arguments[1] === 3_600_000);
+  const [expire, , ...args] = limit.arguments;
+  expire(...args);
+
+  const [row] = parse(toCsv(await grading), { bom: true, columns: true });
+  assert.deepEqual(
+    [row["90-double"], row["90-shout"], row.notes],
+    ["wrong", "right", "Cell 2: The cell ran for over 3600 s. Cell 3: It stopped the kernel."],
+  );
 });
 
 test("an answer is found when its marks are lost, it is renamed, or its check is deleted", () => {
