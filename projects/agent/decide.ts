@@ -4,11 +4,17 @@ import type { ChatOllama } from "@langchain/ollama";
 import { WorkbookError } from "../../lib/kit/errors.ts";
 import { actionSchema, choicesFor, permitted, type Choices, type Tool } from "./actions.ts";
 import { workedExamples, type Example } from "./examples.ts";
-import { checkedAnswer, claimsFalsely, LONGEST_CLAIM_WORDS, plainAccount } from "./honesty.ts";
+import {
+  checkedAnswer,
+  claimsFalsely,
+  LONGEST_CLAIM_WORDS,
+  needsNoWording,
+  plainAccount,
+} from "./honesty.ts";
 import { fileNamesIn } from "./permission.ts";
 import * as prompt from "./prompt.ts";
 import { answerSoFar, readReply, withRightTypes, type Reply } from "./reply.ts";
-import { foundNothing, isSameCall, readTurns, type Call, type Turn } from "./turn.ts";
+import { isSameCall, readTurns, type Call, type Turn } from "./turn.ts";
 
 export interface AgentOptions {
   model: ChatOllama;
@@ -50,8 +56,7 @@ export async function decideTurn(
   if (!turn) throw new WorkbookError("The agent got no question.", "Pass it a user message.");
   const choices = rules.choicesFor(options.tools, turn);
   const last = turn.steps.at(-1);
-  // Asked to word bad news, a small model makes up something better.
-  if (last && choices.tools.length === 0 && (last.failed || foundNothing(last))) {
+  if (last && choices.tools.length === 0 && needsNoWording(last)) {
     return new AIMessage(plainAccount(turn));
   }
 

@@ -45,7 +45,9 @@ export function workedExamples(subject = "courses"): Example[] {
     },
     search("Tell me about XY123", "XY123"),
     sum("Nine friends share 738 stamps. How many does each get?", "738 / 9"),
+    sum("Two cubed, plus the root of 529", "2^3 + sqrt(529)"),
     picture("Find my lighthouse picture and save its name", "a lighthouse", "write_text"),
     ...(subject === "courses" ? [search("I would like to learn pottery", "pottery")] : []),
+    { question: "Cheers, you are a star", use: "small_talk", answer: "You are welcome!" },
   ];
 }

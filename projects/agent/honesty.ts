@@ -49,21 +49,39 @@ function specifics(text: string): string[] {
   return words.filter((word) => /\d|\.\p{L}{2,}/u.test(word));
 }
 
+/** Capitalised words inside a sentence: people, places and institutions. */
+const namesIn = (text: string): string[] => text.match(/(?<=[\p{Ll},] )\p{Lu}\p{Ll}{2,}/gu) ?? [];
+
 function isFaithful(text: string, turns: Turn[]): boolean {
   const turn = turns[turns.length - 1];
   const steps = succeeded(turn);
   const sources = [turn.question, ...steps.flatMap((s) => [s.result, ...Object.values(s.args)])];
-  const known = new Set(specifics(sources.join("\n")));
+  const source = plain(sources.join("\n"));
+  const known = new Set(specifics(source));
   const said = specifics(text);
   const facts = steps.flatMap(({ name, result }) =>
     Object.hasOwn(KEY_FACT, name) ? [KEY_FACT[name](result.split("\n")[0])] : [],
   );
   return (
     said.every((word) => known.has(word)) &&
+    namesIn(text).every((name) => source.includes(plain(name))) &&
     facts.every((fact) => plain(text).includes(plain(fact))) &&
     facts.flatMap(specifics).every((word) => said.includes(word)) &&
     !claimsFalsely(text, turns)
   );
+}
+
+/**
+ * Asked to word bad news, a small model makes up something better. It cannot see a picture, so it
+ * would only guess at one. And "Saved a.txt." is not worth the seconds that rewording it takes.
+ */
+export const needsNoWording = (step: Step): boolean =>
+  step.failed || foundNothing(step) || ["search_images", "write_text"].includes(step.name);
+
+function pictureAccount(result: string): string {
+  const [best, ...others] = result.split("\n").map(KEY_FACT.search_images);
+  const rest = others.length > 0 ? ` After it: ${others.join(", ")}.` : "";
+  return `The closest picture is ${best}.${rest}`;
 }
 
 /** What happened in a turn, in the tools' own words. */
@@ -74,6 +92,7 @@ export function plainAccount({ steps }: Turn): string {
     .map((step) => {
       if (step.failed) return `${step.name} failed. ${step.result}`;
       if (foundNothing(step)) return `I found nothing. ${step.result}`;
+      if (step.name === "search_images") return pictureAccount(step.result);
       return step.name.startsWith("search_") ? `I found:\n${step.result}` : step.result;
     });
   if (last.then === "write_text" && last.name !== "write_text") lines.push("Nothing was saved.");

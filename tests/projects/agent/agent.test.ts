@@ -34,13 +34,12 @@ test("the model is held to the second step that it named, and to the user's file
   const { ask, requests, written } = await setUp([
     act("calc", { expression: "6*7" }, "write_text"),
     act("write_text", { filename: "a.txt", text: "42" }),
-    say("I saved 42 in a.txt."),
   ]);
-  assert.equal((await ask("Work out 6*7 and save it to a.txt")).answer, "I saved 42 in a.txt.");
+  assert.equal((await ask("Work out 6*7 and save it to a.txt")).answer, "6*7 = 42\nSaved a.txt.");
   assert.deepEqual(written, [{ filename: "a.txt", text: "42" }]);
   assert.deepEqual(requests[1].format.properties.use.enum, ["write_text"]);
   assert.deepEqual(requests[1].format.properties.with.properties.filename.enum, ["a.txt"]);
-  assert.deepEqual(Object.keys(requests[2].format.properties), ["answer"]);
+  assert.equal(requests.length, 2);
   assert.ok(requests.every((request) => !request.tools?.length && request.truncate === false));
 });
 
@@ -108,7 +107,8 @@ test("a search that finds nothing says so, and saves nothing", async () => {
 });
 
 test("an answer that drops or changes the code gives way to the result", async () => {
-  for (const wording of ["Try Geology.", "Try GEO104.", "GEO140, or else ART999."]) {
+  const invented = ["GEO140, or else ART999.", "Take GEO140 at the University of Ys."];
+  for (const wording of ["Try Geology.", "Try GEO104.", ...invented]) {
     const { ask } = await setUp([act("search_courses", { query: "rocks" }), say(wording)]);
     assert.equal((await ask("Rocks?")).answer, "I found:\nGEO140 Geology: Rocks.");
   }

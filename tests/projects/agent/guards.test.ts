@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { checkedAnswer, claimsFalsely } from "../../../projects/agent/honesty.ts";
+import { checkedAnswer, claimsFalsely, plainAccount } from "../../../projects/agent/honesty.ts";
 import { fileNamesIn, maySave } from "../../../projects/agent/permission.ts";
 import { answerSoFar, readReply } from "../../../projects/agent/reply.ts";
 import { printable } from "../../../projects/agent/terminal.ts";
@@ -77,6 +77,12 @@ test("an answer must name the file that was really written", () => {
   const result = "Saved as a-2.txt, because a.txt exists.";
   const turns = [{ question: "Save to a.txt", steps: [step("write_text", result)] }];
   assert.equal(checkedAnswer("I saved it to a.txt.", turns), result);
+});
+
+test("pictures are reported in their order, with no claim about what they show", () => {
+  const steps = [step("search_images", "a b.jpg (score 0.47)\nc.png (score 0.31)")];
+  const account = plainAccount({ question: "A kite?", steps });
+  assert.equal(account, "The closest picture is a b.jpg. After it: c.png.");
 });
 
 test("terminal escapes in a model's text are dropped", () => {

@@ -29,7 +29,8 @@ export async function stubOllama(script: Scripted[] | ((request: any) => Scripte
       function: { name, arguments: args },
     }));
     if (tool_calls) send({ tool_calls });
-    send({}, { done: true, done_reason: reply.doneReason ?? "stop" });
+    const counts = { prompt_eval_count: 20, eval_count: 5 };
+    send({}, { done: true, done_reason: reply.doneReason ?? "stop", ...counts });
     response.end();
   });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
