@@ -53,7 +53,7 @@ export async function serveSite(
     try {
       respond(await (files ??= generate(options)), request, response);
     } catch (error) {
-      response.writeHead(500, { "content-type": TYPES[".html"] });
+      response.writeHead(500, { "content-type": contentType("index.html") });
       response.end(
         html`${RELOADER}
           <p>${messageOf(error)}</p>`.markup,
