@@ -41,6 +41,7 @@ export function titleOf(html: string): string {
 /** All that a page shows, but for its menus and controls. A table's row is one line. */
 export function wholeText(html: string): string {
   const parts: string[] = [];
+  const tables: Merged[] = [[]];
   let gap = "";
   const GAPS = ["", " ", "\n", "\n\n"];
   const widen = (to: string) => void (GAPS.indexOf(to) > GAPS.indexOf(gap) && (gap = to));
@@ -64,18 +65,52 @@ export function wholeText(html: string): string {
     const around = isCell || (inCell && apart && name !== "tr") ? " " : apart;
     widen(around);
     if (name === "pre") write((node.textContent ?? "").replace(/^\n+/, "").trimEnd());
-    else {
-      let cells = 0;
-      for (const child of node.childNodes) {
-        if (/^t[dh]$/i.test(child.nodeName) && cells++ > 0) write("|");
-        visit(child, inCell || isCell);
+    else if (name === "tr") {
+      for (const [column, cell] of cellsOf(node, tables.at(-1)!).entries()) {
+        if (column > 0) {
+          widen(" ");
+          write("|");
+        }
+        if (cell) visit(cell, true);
       }
+    } else {
+      if (name === "table") tables.push([]);
+      for (const child of node.childNodes) visit(child, inCell || isCell);
+      if (name === "table") tables.pop();
     }
     widen(around);
   }
 
   visit(parse(html), false);
   return parts.join("").trim();
+}
+
+/** For each column, a cell from an earlier row, and how many more rows it covers. */
+type Merged = ({ cell?: HtmlNode; rows: number } | undefined)[];
+
+const MAX_COLUMNS = 100;
+const MAX_REPEATED_LENGTH = 200;
+
+/** A row's cells, each in its column. A cell that is merged downwards stands in all of its rows. */
+function cellsOf(row: HtmlNode, merged: Merged): (HtmlNode | undefined)[] {
+  const cells: (HtmlNode | undefined)[] = [];
+  const inherit = () => {
+    for (let above; (above = merged[cells.length]) && above.rows-- > 0;) cells.push(above.cell);
+  };
+  for (const cell of row.childNodes) {
+    if (cell.nodeType !== ELEMENT) continue;
+    inherit();
+    const span = (name: string) => Math.max(1, Number(cell.getAttribute?.(name)) || 1);
+    const rows = span("rowspan") - 1;
+    // A long cell is page layout, not a label that its rows share.
+    const repeats = rows > 0 && (cell.textContent ?? "").length <= MAX_REPEATED_LENGTH;
+    const end = Math.min(cells.length + span("colspan"), MAX_COLUMNS);
+    merged[cells.length] = { cell: repeats ? cell : undefined, rows };
+    cells.push(cell);
+    while (cells.length < end) merged[cells.push(undefined) - 1] = { rows };
+  }
+  inherit();
+  return cells.slice(0, cells.findLastIndex(Boolean) + 1);
 }
 
 function isHidden(node: HtmlNode): boolean {

@@ -49,15 +49,42 @@ export function lineText(line: Line): string {
 
 /** The page's lines in reading order: what stands above columns, each column, then the rest. */
 export function readingOrder(scraps: Scrap[]): Line[] {
+  const lines = drawnLines(scraps);
+  return isDrawnInColumns(lines) ? lines : byPosition(scraps);
+}
+
+function drawnLines(scraps: Scrap[]): Line[] {
+  const drawn = scraps.toSorted((a, b) => a.drawn - b.drawn);
+  return splitWhere(drawn, (line, scrap) => !level(line.at(-1)!, scrap));
+}
+
+/**
+ * Most typesetters draw one column after the other, from the left. That order beats any guess from
+ * positions, which code, lists and formulas all upset.
+ */
+function isDrawnInColumns(lines: Line[]): boolean {
+  const letters = (block: Line[]) => block.flat().reduce((sum, { text }) => sum + text.length, 0);
+  const climbs = (block: Line[], [{ y, size }]: Line) => y < block.at(-1)![0].y - 2 * size;
+  // Running heads and the labels of figures are drawn in any order, and say nothing either way.
+  const least = letters(lines) / 20;
+  const blocks = splitWhere(lines, climbs).filter(
+    (block) => block.length >= MIN_COLUMN_LINES && letters(block) > least,
+  );
+  const margin = (some: Line[]) => median(some.map(([{ x }]) => x));
+  const movesRight = (block: Line[], i: number) =>
+    margin(block.slice(0, 9)) > margin(blocks[i].slice(-9)) + 5 * block[0][0].size;
+  return blocks.length > 1 && blocks.slice(1).every(movesRight);
+}
+
+function byPosition(scraps: Scrap[]): Line[] {
   const rows = rowsOf(scraps);
   const parts = findColumns(rows);
-  return parts ? parts.flatMap(readingOrder) : asDrawn(scraps, rows);
+  return parts ? parts.flatMap(byPosition) : asDrawn(scraps, rows);
 }
 
 /** The drawn order keeps a table's cells whole. It is trusted unless it goes back up a column. */
 function asDrawn(scraps: Scrap[], rows: Line[]): Line[] {
-  const drawn = scraps.toSorted((a, b) => a.drawn - b.drawn);
-  const lines = splitWhere(drawn, (line, scrap) => !level(line.at(-1)!, scrap));
+  const lines = drawnLines(scraps);
   const goesBack = lines.some((line, i) => {
     const before = lines[i - 1]?.at(-1);
     return before && line[0].y < before.y && line[0].x < right(before);
@@ -99,7 +126,7 @@ function areColumns(first: Scrap[], second: Scrap[]): boolean {
   const left = rowsOf(first).map((row) => phrases(row).at(-1)!);
   const beside = rowsOf(second).map((row) => phrases(row)[0]);
   if (left.length < MIN_COLUMN_LINES || beside.length < 2) return false;
-  if (!isProse(left) || !isProse(beside)) return false;
+  if (!(isProse(left) && isProse(beside)) && !areTwins(left, beside)) return false;
 
   // Columns are drawn one after the other, or line by line. Cells take turns every few lines.
   const onLeft = new Set(first);
@@ -108,11 +135,20 @@ function areColumns(first: Scrap[], second: Scrap[]): boolean {
   return turns <= 3 || turns > 1.5 * Math.min(left.length, beside.length);
 }
 
+/** In font sizes. */
+const widthsOf = (lines: Line[]): number[] =>
+  lines.map((line) => (right(line.at(-1)!) - line[0].x) / line[0].size).sort((a, b) => a - b);
+
+const nearlyWidest = (lines: Line[]): number => widthsOf(lines)[Math.floor(0.8 * lines.length)];
+
 /** Prose has lines of several words, most of which nearly fill their column. */
-function isProse(lines: Line[]): boolean {
-  const widths = lines.map((line) => (right(line.at(-1)!) - line[0].x) / line[0].size);
-  const nearlyWidest = widths.toSorted((a, b) => a - b)[Math.floor(0.8 * widths.length)];
-  return median(widths) >= Math.max(9, 0.7 * nearlyWidest);
+const isProse = (lines: Line[]): boolean =>
+  median(widthsOf(lines)) >= Math.max(9, 0.7 * nearlyWidest(lines));
+
+/** Tall, wide and of much the same width: columns, although many of their lines are short. */
+function areTwins(first: Line[], second: Line[]): boolean {
+  const [narrow, wide] = [first, second].map(nearlyWidest).sort((a, b) => a - b);
+  return Math.min(first.length, second.length) >= 20 && narrow >= Math.max(15, 0.7 * wide);
 }
 
 /** Lines as text, with an empty line wherever the page leaves extra room. */
