@@ -49,7 +49,7 @@ export async function layoutFaults(page: Page): Promise<{ faults: string[]; text
         }
         // A drawing, and a name that ends in an ellipsis, cut their own text. Their box must fit.
         const cutter = element.closest(
-          "svg, header > *, .course-name, .run-title:not(:only-child) > *",
+          "svg, header > *, .course-name, .route span, .run-title:not(:only-child) > *",
         );
         const box = (cutter ?? (isText ? range : element)).getBoundingClientRect();
         const place = element.closest(".body")?.getBoundingClientRect() ?? frame;
@@ -83,8 +83,6 @@ export const splitSlides = (page: Page): Promise<[title: string, parts: number][
 export const pageFaults = (page: Page): Promise<string[]> =>
   page.evaluate(() => {
     for (const details of document.querySelectorAll("details")) details.open = true;
-    // What is far from the screen is otherwise never laid out.
-    document.documentElement.dataset.whole = "";
     const { scrollWidth, clientWidth } = document.documentElement;
     const ids = [...document.querySelectorAll("[id]")].map(({ id }) => id).sort();
     return [

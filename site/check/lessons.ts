@@ -53,6 +53,7 @@ async function measure(page: Page, lesson: Lesson, report: CheckReport): Promise
 async function photograph(page: Page, lesson: Lesson, dir: string): Promise<string> {
   await page.goto(`${ORIGIN}${deckUrl(lesson)}index.html?print-pdf`);
   await ready(page);
+  await page.setViewportSize({ width: 1947, height: 720 });
   await page.addStyleTag({ content: CONTACT_SHEET });
   const path = join(dir, `${lesson.slug}.png`);
   await writeFile(path, await page.screenshot({ fullPage: true }));

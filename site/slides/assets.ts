@@ -9,7 +9,7 @@ export interface DeckAssets {
 }
 
 const BANNER = `/*! Holds reveal.js (MIT licence, © Hakim El Hattab and contributors). */`;
-const FONT_BANNER = `/*! Holds the fonts Fraunces and IBM Plex Mono (SIL Open Font License 1.1). */`;
+const FONT_BANNER = `/*! Holds the fonts Fraunces, IBM Plex Sans and IBM Plex Mono (SIL Open Font License 1.1). */`;
 
 export async function bundleDeckAssets(): Promise<DeckAssets> {
   const { outputFiles } = await build({

@@ -42,7 +42,7 @@ function renderFooter({ model }: Slide, lesson: Lesson, context: PageContext): H
 }
 
 function renderSlide(slide: Slide, seconds: number, footer: Html, notes?: Note[]): Html {
-  const { kind, topic, title, body, timer } = slide;
+  const { kind, topic, title, body, aside, timer } = slide;
   // Step 1 of the task starts the timer. The hints' slide only shows it.
   const start = kind === "exercise" && html`data-lit="1" data-seconds="${seconds}"`;
   const clock =
@@ -54,7 +54,7 @@ function renderSlide(slide: Slide, seconds: number, footer: Html, notes?: Note[]
           ${topic && html`<p class="topic">${topic}</p>`}${title && html`<h2>${title}</h2>`}${clock}
         </header>
         <div class="body">${body}</div>
-        ${footer}
+        ${aside}${footer}
       </div>
       ${notes && renderNotes(notes)}
     </section>`,

@@ -8,8 +8,9 @@ import { html, withCode, type Child } from "../render/html.ts";
 import { renderInline } from "../render/markdown.ts";
 import { exerciseSlides } from "./exercise.ts";
 import { ideaSlide } from "./idea.ts";
-import { blocksOf, headingOf, itemsOf } from "./prose.ts";
+import { blocksOf, headingOf, itemsOf, withCurlyQuotes } from "./prose.ts";
 import { quizSlide } from "./quiz.ts";
+import { renderRoute } from "./route.ts";
 import { bullets, notes, type Slide } from "./slide.ts";
 
 const usualMistakes = ({ meta }: Lesson): Child =>
@@ -26,13 +27,21 @@ function opening(lesson: Lesson, context: PageContext): Slide[] {
       <p class="topic">Part ${meta.part} · ${partTitle(meta.part)} · Lesson ${number}</p>
       <h1>${inline(title)}</h1>
       <p class="summary">${inline(meta.summary)}</p>`,
+    aside: renderRoute(lesson, context.site.lessons),
     notes: [
       ...howToOpen,
       ...notes({ "If time is short": meta.teaching && withCode(meta.teaching.skip) }),
     ],
   };
   const question: Slide[] = hook
-    ? [{ kind: "hook", body: html`<p>${inline(hook.source)}</p>`, notes: howToOpen, weight: 4 }]
+    ? [
+        {
+          kind: "hook",
+          body: html`<p>${inline(withCurlyQuotes(hook.source))}</p>`,
+          notes: howToOpen,
+          weight: 4,
+        },
+      ]
     : [];
   const objectives: Slide = {
     kind: "objectives",

@@ -40,3 +40,11 @@ export const itemsOf = ({ source }: Block): string[] =>
 
 export const sourceOf = (blocks: Block[]): string =>
   blocks.map(({ source }) => source).join("\n\n");
+
+/** Straight quotes show in large type. Code and the addresses of links keep theirs. */
+export const withCurlyQuotes = (source: string): string =>
+  source.replace(/`[^`]*`|\]\([^)]*\)|["']/g, (found, at: number) => {
+    if (found.length > 1) return found;
+    const opens = /(^|[\s([])[*_]*$/.test(source.slice(0, at));
+    return (found === '"' ? "”“" : "’‘")[Number(opens)];
+  });

@@ -19,6 +19,8 @@ export interface Slide {
    * one with `data-lit="1 3"` is highlighted in steps 1 and 3.
    */
   body: Child;
+  /** Stands beside the body, and is neither resized nor split. */
+  aside?: Child;
   notes?: Note[];
   /** Its share of the lesson's minutes, beside other slides. The default is 1. */
   weight?: number;
@@ -34,7 +36,7 @@ export const notes = (written: Record<string, Child>): Note[] =>
 
 export const bullets = (items: Child[], options: { stepped?: boolean } = {}): Html =>
   html`<ul class="points">
-    ${items.map((item, i) => html`<li ${options.stepped && html`data-appear="${i}"`}>${item}</li>`)}
+    ${items.map((item, i) => html`<li data-number="${i + 1}" ${options.stepped && html`data-appear="${i}"`}>${item}</li>`)}
   </ul>`;
 
 /** A deck may travel as one file, where a link into the site would be dead. */
