@@ -45,8 +45,8 @@ export interface TextData {
 
 export interface BarsData {
   kind: "bars";
-  /** `text` is the formatted value. A bar's length is value / max. */
-  bars: { label: string; value: number; text: string }[];
+  /** `text` is the formatted value. A bar's length is value / max. `range` is its error bar. */
+  bars: { label: string; value: number; text: string; range?: [number, number] }[];
   max: number;
   caption?: string;
 }

@@ -55,11 +55,18 @@ function table({ columns, rows, omitted }: TableData): Html {
 const bars = ({ bars, max }: BarsData) =>
   html`<dl>
     ${bars.map(
-      ({ label, value, text }) =>
+      ({ label, value, text, range }) =>
         html`<dt>${label}</dt>
-          <dd><i style="--share:${share(value, 0, max)}"></i>${text}</dd>`,
+          <dd>${range ? withErrorBar(value, range, max) : bar(value, max)}${text}</dd>`,
     )}
   </dl>`;
+
+const bar = (value: number, max: number) => html`<i style="--share:${share(value, 0, max)}"></i>`;
+
+const withErrorBar = (value: number, [low, high]: [number, number], max: number) =>
+  html`<span class="ranged" style="--low:${share(low, 0, max)};--high:${share(high, 0, max)}"
+    >${bar(value, max)}</span
+  >`;
 
 function heatMap(data: HeatMapData, context: PageContext): Html {
   const heads = data.columns.map((name, i) => {

@@ -54,7 +54,7 @@ export function textBlock(text: string, { caption }: Captioned = {}): Figure<Tex
 }
 
 export function barChart(
-  bars: readonly { label: string; value: number }[],
+  bars: readonly { label: string; value: number; range?: [number, number] }[],
   options: Captioned & { max?: number; format?: (value: number) => string } = {},
 ): Figure<BarsData> {
   const { caption, format = formatNumber } = options;
@@ -62,8 +62,14 @@ export function barChart(
     Number.isFinite(value) ? Number(formatNumber(value)) : 0;
   return new Figure({
     kind: "bars",
-    bars: bars.map(({ label, value }) => ({ label, value: rounded(value), text: format(value) })),
-    max: options.max ?? Math.max(0, ...bars.map(({ value }) => rounded(value))),
+    bars: bars.map(({ label, value, range }) => ({
+      label,
+      value: rounded(value),
+      text: format(value) + (range ? ` (${range.map((end) => format(end)).join(" to ")})` : ""),
+      ...(range && { range: [rounded(range[0]), rounded(range[1])] }),
+    })),
+    max:
+      options.max ?? Math.max(0, ...bars.map(({ value, range }) => rounded(range?.[1] ?? value))),
     caption,
   });
 }

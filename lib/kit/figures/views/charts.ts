@@ -47,24 +47,40 @@ export const table: View<TableData> = {
   },
 };
 
-const track = (fraction: number): string =>
+const percent = (fraction: number): string => `${Math.round(fraction * 1000) / 10}%`;
+
+const errorBar = ([low, high]: number[]): string =>
+  div(`margin:2px ${percent(1 - high)} 0 ${percent(low)};height:4px;border:2px solid;border-top:0`);
+
+const track = (fraction: number, range?: number[]): string =>
   div(
     `width:320px;max-width:40vw;border-radius:3px;background-color:${tint("grey", 0.15)}`,
     div(
-      `width:${Math.round(fraction * 1000) / 10}%;height:14px;border-radius:3px;` +
+      `width:${percent(fraction)};height:14px;border-radius:3px;` +
         `background-color:${tint("blue", 0.9)}`,
     ),
+    range ? errorBar(range) : "",
   );
 
 const textBar = (fraction: number): string => "█".repeat(Math.round(fraction * 24)).padEnd(24, "·");
 
-const barRow = (label: string, fraction: number, value: string): string =>
+const barRow = (label: string, fraction: number, value: string, range?: number[]): string =>
   cell("th", "padding:3px 10px 3px 0;text-align:right;font-weight:normal", escapeText(label)) +
-  cell("td", "padding:3px 0;vertical-align:middle", track(fraction)) +
+  cell("td", "padding:3px 0;vertical-align:middle", track(fraction, range)) +
   cell("td", "padding:3px 10px;text-align:right", escapeText(value));
 
 export const bars: View<BarsData> = {
-  html: ({ bars, max }) => grid(bars.map((b) => barRow(b.label, share(b.value, max), b.text))),
+  html: ({ bars, max }) =>
+    grid(
+      bars.map(({ label, value, text, range }) =>
+        barRow(
+          label,
+          share(value, max),
+          text,
+          range?.map((end) => share(end, max)),
+        ),
+      ),
+    ),
   text: ({ bars, max }) =>
     alignColumns(
       bars.map(({ label, value, text }) => [label, textBar(share(value, max)), text]),
