@@ -14,10 +14,12 @@ export const viteConfig: InlineConfig = {
   logLevel: "warn",
 };
 
-export const assetTag = (url: string): Html =>
-  url.endsWith(".css")
-    ? html`<link rel="stylesheet" href="${url}" />`
-    : html`<script type="module" src="${url}"></script>`;
+export function assetTag(url: string): Html {
+  if (url.endsWith(".css")) return html`<link rel="stylesheet" href="${url}" />`;
+  if (url.endsWith(".woff2"))
+    return html`<link rel="preload" as="font" href="${url}" crossorigin />`;
+  return html`<script type="module" src="${url}"></script>`;
+}
 
 export async function bundle(entries: string[]): Promise<{ files: SiteFile[]; assets: Assets }> {
   const { output } = (await build({
@@ -43,7 +45,9 @@ export async function bundle(entries: string[]): Promise<{ files: SiteFile[]; as
 
   function pathsOf(entry: string): string[] {
     if (!manifest[entry]) throw new Error(`Add "${entry}" to clientEntries in site/registry.ts.`);
-    return [...(manifest[entry].css ?? []), manifest[entry].file];
+    // A font that is there for the first paint spares the page a second layout.
+    const fonts = (manifest[entry].assets ?? []).filter((path) => path.endsWith(".woff2"));
+    return [...(manifest[entry].css ?? []), manifest[entry].file, ...fonts];
   }
   return {
     files: files.filter(({ path }) => path !== MANIFEST),

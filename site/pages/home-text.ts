@@ -43,6 +43,34 @@ export const ABILITIES = [
   },
 ];
 
+/** The programs that later parts end in. `lesson` is the one that finishes each. */
+export const PROGRAMS = [
+  {
+    lesson: "12",
+    command: "npm run assistant",
+    title: "An assistant that remembers",
+    text: "It keeps facts between conversations, answers from your documents and names its sources.",
+  },
+  {
+    lesson: "17",
+    command: "npm run eval",
+    title: "A way to know that it works",
+    text: "Score any agent on cases of your own, and see what a change to it did.",
+  },
+  {
+    lesson: "21",
+    command: "npm run new",
+    title: "An application of your own",
+    text: "Take an agent out of the notebook, into a project that stands alone.",
+  },
+  {
+    lesson: "25",
+    command: "npm run solve",
+    title: "A generalist",
+    text: "It plans a task, then runs code and reads spreadsheets, pictures, sound and chessboards.",
+  },
+];
+
 export const STACK = [
   {
     job: "Runs the model",

@@ -8,7 +8,7 @@ import { pageContext, type PageContext } from "../render/context.ts";
 import { html, type Child, type Html } from "../render/html.ts";
 import { plainText, renderInline } from "../render/markdown.ts";
 import { renderRun } from "../render/run-player.ts";
-import { ABILITIES, FACTS, HEADLINE, PITCH, READING, STACK } from "./home-text.ts";
+import { ABILITIES, FACTS, HEADLINE, PITCH, PROGRAMS, READING, STACK } from "./home-text.ts";
 import { renderPage } from "./layout.ts";
 
 const GRAPH_LESSON = "05";
@@ -77,6 +77,31 @@ function abilities({ site, root }: PageContext): Html {
   </ul>`;
 }
 
+function programs({ site, root }: PageContext): Html | false {
+  const items = PROGRAMS.flatMap(({ lesson: number, command, title, text }) => {
+    const lesson = site.lessons.find((each) => each.number === number);
+    if (!lesson) return [];
+    return html`<li>
+      <p class="label">Part ${lesson.meta.part} · Lesson ${number}</p>
+      <h3><a href="${root}${lessonUrl(lesson)}">${title}</a></h3>
+      <p>${text}</p>
+      <code>${command}</code>
+    </li>`;
+  });
+  const lede = "Later parts take that agent apart, and build larger programs from what you learn.";
+  return (
+    items.length > 0 &&
+    band(
+      "where-it-leads",
+      "Where it leads",
+      lede,
+      html`<ul class="programs">
+        ${items}
+      </ul>`,
+    )
+  );
+}
+
 const stack = () =>
   html`<ul class="stack">
     ${STACK.map(
@@ -142,12 +167,13 @@ export function homePage(site: Site): SiteFile[] {
     band(
       "what-you-will-build",
       "What you will build",
-      "One agent with four tools. You write each tool, and the loop that lets the model choose among them.",
+      "First, one agent with four tools. You write each tool, and the loop that lets the model choose among them.",
       abilities(context),
     ),
+    programs(context),
     band(
       "stack",
-      "Three parts, all local",
+      "A stack that is all local",
       "The libraries that you will meet at work, called as their own docs call them.",
       stack(),
     ),

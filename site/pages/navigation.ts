@@ -36,12 +36,19 @@ export const lessonRail = (context: PageContext): Html =>
     )}
   </nav>`;
 
-export const linkRail = (context: PageContext, name: string, links: Link[]): Html =>
-  html`<nav class="rail" aria-label="${name}">
-    <p class="label">${name}</p>
-    <ul>
-      ${links.map(({ url, text }) => html`<li><a href="${context.root}${url}" ${current(url, context)}>${text}</a></li>`)}
-    </ul>
+export const linkRail = (
+  context: PageContext,
+  label: string,
+  groups: { name: string; links: Link[] }[],
+): Html =>
+  html`<nav class="rail" aria-label="${label}">
+    ${groups.map(
+      ({ name, links }) =>
+        html`<p class="label">${name}</p>
+          <ul>
+            ${links.map(({ url, text }) => html`<li><a href="${context.root}${url}" ${current(url, context)}>${text}</a></li>`)}
+          </ul>`,
+    )}
   </nav>`;
 
 /** Links to the pages before and after the one at `index`. */

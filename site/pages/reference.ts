@@ -14,7 +14,7 @@ import { linkRail, pageList } from "./navigation.ts";
 const linkTo = (file: string) => ({ url: referenceUrl(file), text: file });
 
 const rail = (context: PageContext) =>
-  linkRail(context, "Reference", context.site.libFiles.map(linkTo));
+  linkRail(context, "Reference", [{ name: "Reference", links: context.site.libFiles.map(linkTo) }]);
 
 function builtIn(file: string, { site, root }: PageContext) {
   const lesson = site.lessons.find(({ notebook }) =>

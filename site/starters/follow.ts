@@ -22,10 +22,10 @@ export const packageOf = (name: string): string =>
 export const STANDALONE = ["ollama.ts", "script.ts", "services.ts"];
 
 /** Only these are ever copied, so that no workspace, cache or .env ends up on a public site. */
-const PUBLIC = /^((data|images|site\/docs)(\/|$)|(lib|projects)\/.+\/|lib\/.+\.ts$)/;
+const PUBLIC = /^((data|images|site\/docs)(\/|$)|projects\/.|lib\/.+(\/|\.ts$))/;
 
 const statOf = (path: string) =>
-  PUBLIC.test(path) && !/(^|\/)\.|\0|\.\w+\/|.{250}/s.test(path)
+  PUBLIC.test(path) && !/(^|\/)(\.|(node_modules|workspace)(\/|$))|\0|\.\w+\/|.{250}/s.test(path)
     ? statSync(join(root, path), { throwIfNoEntry: false })
     : undefined;
 
@@ -34,7 +34,7 @@ const ADVICE: [RegExp, string][] = [
   [/npm run setup(?=` to start it)/g, "ollama serve"],
   [/Run \\`npm run setup\\` before lesson/g, "It is downloaded on first use, in lesson"],
   [/Try again, which restarts it\. If that fails too, run/g, "Start it again, then run"],
-  [/npm run (setup|doctor)/g, "npm start"],
+  [/npm run (setup|doctor)( --( --\w+)+)?/g, "npm start"],
 ];
 
 function sourceOf(file: string): string {

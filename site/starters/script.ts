@@ -63,7 +63,7 @@ function codeCells({ notebook }: Lesson): { cell: Cell; heading: string }[] {
   });
 }
 
-export async function lessonScript(lesson: Lesson, servers: Server[]): Promise<string> {
+export function lessonScript(lesson: Lesson, servers: Server[]): string {
   const parts = codeCells(lesson);
   const nodes = parts.flatMap(({ cell }) => nodesOf(parse(joinText(cell.source))));
   const taken = new Set(nodes.filter(ts.isIdentifier).map(({ text }) => text));
@@ -85,7 +85,9 @@ export async function lessonScript(lesson: Lesson, servers: Server[]): Promise<s
   const title = `// Lesson ${lesson.number}: ${lesson.title}\n// Run it with: npm start\n`;
   // A cell that starts with a bracket must not be read as the rest of the one before it.
   const apart = inOneScope(cells).map((code) => code.replace(/^(?=[[(`+/-])(?!\/[/*])/, ";"));
-  const script = title + [imports, ...apart].join("\n\n");
-  // A cell that is being written may not parse yet, and must not stop the site's build.
-  return format(script, { parser: "typescript", printWidth: 88 }).catch(() => script);
+  return title + [imports, ...apart].join("\n\n");
 }
+
+/** A cell that is being written may not parse yet, and must not stop the site's build. */
+export const formatted = (script: string): Promise<string> =>
+  format(script, { parser: "typescript", printWidth: 88 }).catch(() => script);

@@ -1,8 +1,8 @@
 // A lesson as a project that runs without the course.
 import type { Lesson } from "../../lib/kit/notebook.ts";
-import { followImports, SCRIPT } from "./follow.ts";
+import { followImports, SCRIPT, type Files } from "./follow.ts";
 import { fenced, packageFor, projectFiles, PULL, type Project } from "./project.ts";
-import { lessonScript, type Server } from "./script.ts";
+import { formatted, lessonScript, type Server } from "./script.ts";
 
 export interface Starter extends Project {
   /** What else it needs, as paragraphs of Markdown. */
@@ -11,25 +11,34 @@ export interface Starter extends Project {
 
 const CHROMA = "chroma run --host 127.0.0.1 --path workspace/chroma";
 
+/** What a reader must know of a starter that holds this file. */
+const NEEDS: [file: string, note: string][] = [
+  [
+    "projects/generalist/extras/install.ts",
+    "It uses large parts that `npm install` leaves out. The script installs each into `.cache/` when it first needs it, and prints its size, so the first run needs the network.",
+  ],
+];
+
 /** An import shows what a lesson could use. The models of its saved run show what it does use. */
-async function serversOf(lesson: Lesson): Promise<Server[]> {
-  const { files } = followImports(await lessonScript(lesson, []));
+function serversOf(lesson: Lesson): Server[] {
+  const { files } = followImports(lessonScript(lesson, []));
   const { models } = lesson.meta;
   const searches = files.has("lib/kit/collections.ts") && (!models || models.embed || models.clip);
   const chats = !models || models.chat;
   return [...(chats ? (["ollama"] as const) : []), ...(searches ? (["chroma"] as const) : [])];
 }
 
-function notesOn({ meta }: Lesson, servers: Server[]): string[] {
+function notesOn({ meta }: Lesson, servers: Server[], files: Files): string[] {
   const downloads = [
     meta.models?.embed && "the text model (24 MB)",
     meta.models?.clip && "CLIP (156 MB)",
   ].filter(Boolean);
   return [
     servers.includes("chroma") &&
-      `Its searches need Chroma, running in a second terminal in the same folder. On macOS, and on Linux with glibc 2.39 or newer (Ubuntu 24.04), run \`npx ${CHROMA}\`. Elsewhere, run \`pip install chromadb\` and then that command without \`npx\`.`,
+      `Its searches need Chroma, running in a second terminal in the same folder. This command works on macOS, and on Linux with glibc 2.39 or newer (Ubuntu 24.04). Elsewhere, run \`pip install chromadb\` first and leave out \`npx\`.\n\n${fenced([`npx ${CHROMA}`])}`,
     downloads.length > 0 &&
       `The first run downloads ${downloads.join(" and ")} from huggingface.co.`,
+    ...NEEDS.map(([file, note]) => files.has(file) && note),
   ].filter((note) => note !== false);
 }
 
@@ -46,11 +55,11 @@ function readme(lesson: Lesson, commands: string[], notes: string[]): string {
 }
 
 async function makeStarter(lesson: Lesson): Promise<Starter> {
-  const servers = await serversOf(lesson);
-  const { files, packages } = followImports(await lessonScript(lesson, servers));
+  const servers = serversOf(lesson);
+  const { files, packages } = followImports(await formatted(lessonScript(lesson, servers)));
   const name = `${lesson.slug}-starter`;
   const commands = [...(servers.includes("ollama") ? [PULL] : []), "npm install", "npm start"];
-  const notes = notesOn(lesson, servers);
+  const notes = notesOn(lesson, servers, files);
   const around = projectFiles(packageFor(name, SCRIPT, packages), readme(lesson, commands, notes));
   return { name, commands, notes, files: new Map([...files, ...around]) };
 }
