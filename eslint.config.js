@@ -2,6 +2,7 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
+import { layerRules } from "./projects/notes/layers.js";
 
 /** Dependencies point one way: scripts, then projects, then lib, then packages. */
 const mayNotImport = (files, folders) => ({
@@ -32,6 +33,7 @@ export default defineConfig(
     rules: { "@typescript-eslint/no-import-type-side-effects": "error" },
   },
   { files: ["tests/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
+  { files: ["projects/notes/**"], ...layerRules },
   mayNotImport(["lib/**"], ["projects", "scripts", "site", "notebooks", "tests"]),
   mayNotImport(["projects/**"], ["scripts", "site", "notebooks", "tests"]),
 );

@@ -1,0 +1,2 @@
+/** What the program calls itself, in its pages and its help. */
+export const APP = { name: "Notes", command: "npm run notes --" };

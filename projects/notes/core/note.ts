@@ -1,0 +1,84 @@
+// What a note is. The clock and the id come in as arguments, so every function here is pure.
+import { z } from "zod";
+import { AppError } from "./errors.ts";
+import { isTag, MAX_TAG_LENGTH, normalTag, splitTags, tagsIn } from "./tags.ts";
+import { clip } from "./text.ts";
+
+const MAX_TITLE = 200;
+const MAX_BODY = 20_000;
+const MAX_TAGS = 50;
+
+const title = z
+  .string()
+  .trim()
+  .min(1, "Write at least one character")
+  .max(MAX_TITLE, `Keep it to ${MAX_TITLE} characters, and put the rest in the body`);
+
+const body = z.string().max(MAX_BODY, `Keep it to ${MAX_BODY.toLocaleString("en")} characters`);
+
+export const Tag = z
+  .string()
+  .overwrite(normalTag)
+  .refine(isTag, `A tag has a letter, and up to ${MAX_TAG_LENGTH} letters, digits, - and _`);
+
+const tags = z.union([z.array(z.string()), z.string()], 'Give a list, or text such as "a, b"');
+const tagList = tags
+  .transform((given) => (typeof given === "string" ? splitTags(given) : given))
+  .pipe(z.array(Tag));
+
+export const Note = z.strictObject({
+  id: z.string().regex(/^[\w-]{1,64}$/),
+  title,
+  body,
+  tags: z.array(Tag).max(MAX_TAGS),
+  createdAt: z.iso.datetime(),
+  updatedAt: z.iso.datetime(),
+  key: z.string().optional().describe("The request that added it, so that a repeat adds nothing"),
+});
+export type Note = z.infer<typeof Note>;
+
+export const Draft = z.strictObject({
+  title,
+  body: body.optional(),
+  tags: tagList.optional().describe("Added to any #tags in the title and body"),
+});
+export type Draft = z.infer<typeof Draft>;
+
+export const Changes = Draft.partial().refine(
+  (changes) => Object.values(changes).some((value) => value !== undefined),
+  "Give a title, a body or tags to change",
+);
+export type Changes = z.infer<typeof Changes>;
+
+function allTags({ title, body = "", tags = [] }: Draft): string[] {
+  const all = [...new Set([...tags, ...tagsIn(`${title}\n${body}`)])];
+  if (all.length <= MAX_TAGS) return all;
+  throw new AppError("bad_input", `That is ${all.length} tags. Keep it to ${MAX_TAGS}.`);
+}
+
+export function makeNote(draft: Draft, id: string, now: Date): Note {
+  const { title, body = "" } = draft;
+  const time = now.toISOString();
+  return { id, title, body, tags: allTags(draft), createdAt: time, updatedAt: time };
+}
+
+/** A tag that came from the text goes when the text loses it. One that was given stays. */
+export function editNote(note: Note, changes: Changes, now: Date): Note {
+  const inText = tagsIn(`${note.title}\n${note.body}`);
+  const given = note.tags.filter((tag) => !inText.includes(tag));
+  const { title = note.title, body = note.body, tags = given } = changes;
+  const updatedAt = now.toISOString();
+  return { ...note, title, body, tags: allTags({ title, body, tags }), updatedAt };
+}
+
+/** Free text as a draft: its first line is the title, less the tags at that line's end. */
+export function draftFrom(text: string): Draft {
+  const [first, ...rest] = text.trim().split(/\r?\n/);
+  const words = first.trim().split(/\s+/);
+  const isBareTag = (word: string): boolean => word.startsWith("#") && isTag(normalTag(word));
+  while (words.length > 1 && isBareTag(words[words.length - 1])) words.pop();
+  const line = words.join(" ");
+  const tags = tagsIn(text);
+  if (line.length > MAX_TITLE) return { title: clip(line, 80), body: text.trim(), tags };
+  return { title: line, body: rest.join("\n").trim(), tags };
+}

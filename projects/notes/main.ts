@@ -1,0 +1,3 @@
+import { run } from "./run.ts";
+
+process.exitCode = await run(process.argv.slice(2), { home: import.meta.dirname });
