@@ -28,5 +28,6 @@ export async function launchBrowser(): Promise<Browser> {
     );
   }
   const { chromium } = await import("playwright-core");
-  return chromium.launch({ executablePath });
+  // Nothing here needs a GPU, and emulating one where there is none is slow.
+  return chromium.launch({ executablePath, args: ["--disable-gpu"] });
 }
