@@ -114,8 +114,8 @@ async function runCells(
 async function modelsUsed(kernel: Kernel): Promise<LessonMeta["models"]> {
   const used = `Reflect.get(globalThis, Symbol.for("${MODELS_USED}")) ?? {}`;
   const { outputs } = await kernel.execute(`console.log(JSON.stringify(${used}));`);
-  const { chat, embed, clip } = JSON.parse(outputs.map(outputText).join(""));
-  return { chat, embed, clip };
+  const { chat, embed, clip, speech } = JSON.parse(outputs.map(outputText).join(""));
+  return { chat, embed, clip, speech };
 }
 
 function refusePaths(cells: Cell[], paths: string[]): void {

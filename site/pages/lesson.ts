@@ -30,6 +30,7 @@ const MODEL_JOBS: Record<string, string> = {
   chat: "replies",
   embed: "text vectors",
   clip: "picture vectors",
+  speech: "transcripts",
 };
 
 function provenance({ meta }: Lesson): Html | false {
