@@ -162,6 +162,10 @@ export const settings = {
   get wikipediaUrl(): string {
     return text("WIKIPEDIA_URL") ?? "https://en.wikipedia.org";
   },
+  /** Where `npm run solve -- --task ID` finds a task's file. */
+  get taskFilesUrl(): string | undefined {
+    return text("TASK_FILES_URL");
+  },
   get searxngUrl(): string | undefined {
     return text("SEARXNG_URL");
   },

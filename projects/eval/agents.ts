@@ -1,5 +1,6 @@
 // The agents that --agent can name. Each loads only when it is chosen.
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { WorkbookError } from "../../lib/kit/errors.ts";
 import { userPath } from "../../lib/kit/settings.ts";
@@ -12,6 +13,8 @@ export interface Entry {
   load(): Promise<Contestant>;
 }
 
+const GENERALIST_TASKS = join(import.meta.dirname, "../generalist/tasks/test.jsonl");
+
 export const AGENTS: Record<string, Entry> = {
   finished: {
     about: "the agent of `npm run ask`",
@@ -23,6 +26,16 @@ export const AGENTS: Record<string, Entry> = {
   plain: {
     about: "the baseline: lesson 05's graph, with the same tools",
     load: async () => asContestant(await (await import("./plain.ts")).createPlainAgent()),
+  },
+  generalist: {
+    about: "the agent of `npm run solve`",
+    casesFile: GENERALIST_TASKS,
+    load: async () => (await import("../generalist/contestants.ts")).generalist(),
+  },
+  "no-tools": {
+    about: "the generalist's baseline: the same model, with no tools",
+    casesFile: GENERALIST_TASKS,
+    load: async () => (await import("../generalist/contestants.ts")).unaided(),
   },
 };
 

@@ -1,0 +1,24 @@
+// The generalist and its baseline, in the shape that `npm run eval` scores.
+import { createModel } from "../../lib/model.ts";
+import type { Contestant } from "../eval/contestant.ts";
+import { answerUnaided } from "./baseline.ts";
+import { solve } from "./solve.ts";
+
+export async function generalist(): Promise<Contestant> {
+  const model = await createModel({ numPredict: 256 });
+  return () => async (task) => {
+    const { answer, status, toolCalls } = await solve(model, task);
+    // As an error, a model that is down stops the evaluation, and does not count as wrong.
+    if (status === "blocked") throw new Error(answer.replace("No answer. ", ""));
+    return { answer, toolCalls };
+  };
+}
+
+export async function unaided(): Promise<Contestant> {
+  const model = await createModel({ numPredict: 64 });
+  return () =>
+    async ({ question, files }) => ({
+      answer: await answerUnaided(model, question, files),
+      toolCalls: [],
+    });
+}

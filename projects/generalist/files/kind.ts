@@ -1,0 +1,87 @@
+// What a file is, from its bytes. A name can lie, and a download may have none.
+import { fileTypeFromBuffer } from "file-type";
+import { decodeText } from "../../../lib/kit/decode.ts";
+import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { findSeparator } from "../sheets/delimited.ts";
+
+export type Kind =
+  "spreadsheet" | "python" | "javascript" | "document" | "picture" | "sound" | "video";
+
+/** `ending` is the one that the file should have had. */
+export interface FileType {
+  kind: Kind;
+  ending: string;
+}
+
+const BY_ENDING: Record<string, Kind> = {
+  xlsx: "spreadsheet",
+  xlsm: "spreadsheet",
+  xltx: "spreadsheet",
+  pdf: "document",
+  docx: "document",
+};
+const BY_FAMILY: Record<string, Kind> = { image: "picture", audio: "sound", video: "video" };
+const INSTEAD: Record<string, string> = {
+  cfb: "It is in an old Office format, or has a password. Save it as XLSX or DOCX, with none.",
+  ods: "Save it as XLSX or CSV.",
+  pptx: "Save it as a PDF.",
+  zip: "Unpack it, and attach the files that it holds.",
+  gz: "Unpack it first.",
+};
+
+export async function typeOf(bytes: Buffer, name: string): Promise<FileType> {
+  if (bytes.length === 0) throw new WorkbookError(`${name} is empty.`, "Save or copy it again.");
+  // A signature can be two letters long, and "BMI,age" is no bitmap. So text is ruled out first.
+  const text = asText(bytes, name);
+  if (text !== undefined) return typeOfText(text.slice(0, 200_000), name);
+  const { ext, mime = "" } = (await fileTypeFromBuffer(bytes).catch(() => undefined)) ?? {};
+  const ending = ext === "zip" && bytes.includes("xl/workbook.xml") ? "xlsx" : ext;
+  const kind =
+    BY_ENDING[ending ?? ""] ?? BY_FAMILY[mime.replace("application/ogg", "audio").split("/")[0]];
+  if (kind && ending) return { kind, ending };
+  if (!ending) decodeText(bytes, name); // Text in an encoding that is not read has its own advice.
+  throw new WorkbookError(
+    `${name} is of a type that cannot be read (${ending ?? "unknown"}).`,
+    INSTEAD[ending ?? ""] ?? "Attach a spreadsheet, document, script, picture, sound or video.",
+  );
+}
+
+function asText(bytes: Buffer, name: string): string | undefined {
+  const start = bytes.subarray(0, 4096);
+  // Zeros are left to the decoder, since UTF-16 is full of them.
+  const controls = start.filter((byte) => byte > 0 && byte < 8).length;
+  const isWide = /^(fffe|feff)/.test(start.toString("hex", 0, 2));
+  if (!isWide && controls > 0) return undefined;
+  try {
+    return decodeText(bytes, name);
+  } catch {
+    return undefined;
+  }
+}
+
+const PYTHON =
+  /^(#!.*python|(from [\w.]+ )?import [\w., *]+$|\s*def \w+\(.*:$|class \w+.*:$|\s*print\(.*\)$|\s*(for \w.* in|while) .*:$)/m;
+const JAVASCRIPT = /^\s*(#!.*node|(const|let|var) [\w$]+ =|function\*? [\w$]+\(|console\.log\()/m;
+
+/** Text has no signature, so here a name that says what kind of text it is counts first. */
+function typeOfText(text: string, name: string): FileType {
+  const ending = /\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? "";
+  if (/^\s*(<!doctype html|<html)/i.test(text)) return { kind: "document", ending: "html" };
+  if (/^\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*|<!doctype svg[^>]*>\s*)*<svg/i.test(text))
+    return { kind: "picture", ending: "svg" };
+  if (ending === "py") return { kind: "python", ending };
+  if (/^[cm]?js$/.test(ending)) return { kind: "javascript", ending };
+  if (/^[ct]sv$/.test(ending)) return { kind: "spreadsheet", ending };
+  if (/^html?$/.test(ending)) return { kind: "document", ending };
+  if (!/^(md|json|jsonl|jsonld|xml)$/.test(ending)) {
+    if (JAVASCRIPT.test(text)) return { kind: "javascript", ending: "js" };
+    if (PYTHON.test(text)) return { kind: "python", ending: "py" };
+    const { width, share } = findSeparator(text);
+    const lines = text.trim().split("\n");
+    const isProse = lines.filter((line) => /\p{L}[.!?]$/u.test(line)).length * 2 >= lines.length;
+    const isTable =
+      width > 1 && share >= 0.7 && lines.length > 2 && !isProse && !/^\s*[[{]/.test(text);
+    if (isTable) return { kind: "spreadsheet", ending: "csv" };
+  }
+  return { kind: "document", ending: "txt" };
+}

@@ -1,0 +1,134 @@
+// What each column holds. A value is read in the light of its whole column, then of the others.
+import { provenOrders, readDay, type DateOrder, type Day } from "./dates.ts";
+import { provenMarks, readAmount, type Amount, type DecimalMark } from "./numbers.ts";
+import { UNCALCULATED, type Cell, type Column, type Conventions } from "./table.ts";
+
+export interface TypedColumn extends Column {
+  cells: Cell[];
+  assumed: string[];
+}
+
+const MISSING =
+  /^(\p{Sc}? ?[-–—]+|[?.]|\\N|#?n\/?a|n\.a\.|null|nan|none|nil|unknown|missing|tb[cd])$/iu;
+const FAILED_FORMULA = /^#(DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|#+)$/;
+
+export const isMissing = (cell: Cell): boolean =>
+  cell === null || (typeof cell === "string" && MISSING.test(cell));
+
+const amountOf = (cell: Cell): Amount | undefined =>
+  typeof cell === "number" ? { point: cell, comma: cell, unit: "" } : readAmount(cell ?? "");
+
+export function kindOf(cell: Cell): Column["type"] | undefined {
+  if (isMissing(cell)) return undefined;
+  if (amountOf(cell) || cell === UNCALCULATED) return "number";
+  return readDay(String(cell)) ? "date" : "text";
+}
+
+interface Parsed {
+  name: string;
+  cells: Cell[];
+  /** Only if most of the column is numbers, or dates. */
+  amounts?: (Amount | undefined)[];
+  days?: (Day | undefined)[];
+}
+
+function parseColumn(name: string, cells: Cell[]): Parsed {
+  const filled = cells.filter((cell) => !isMissing(cell)).length;
+  const ifMost = <T>(values: T[]) =>
+    values.filter(Boolean).length * 2 > filled ? values : undefined;
+  const amounts = ifMost(cells.map(amountOf));
+  const days = amounts ? undefined : ifMost(cells.map((cell) => readDay(String(cell))));
+  return { name, cells, amounts, days };
+}
+
+const only = <T>(values: T[]): T | undefined =>
+  new Set(values).size === 1 ? values[0] : undefined;
+
+export function typeColumns(
+  columns: { name: string; cells: Cell[] }[],
+  conventions: Conventions,
+  separator?: string,
+): TypedColumn[] {
+  const parsed = columns.map(({ name, cells }) => parseColumn(name, cells));
+  const mark =
+    conventions.decimal ??
+    only(parsed.flatMap(({ amounts = [] }) => provenMarks(amounts))) ??
+    (separator === ";" ? "comma" : "point");
+  const order = conventions.dates ?? only(parsed.flatMap(({ days = [] }) => provenOrders(days)));
+  return parsed.map((column) => {
+    const { name, cells, amounts, days } = column;
+    if (cells.includes(UNCALCULATED)) {
+      const fix = "Open the file in a spreadsheet program, and save it again.";
+      return asText(column, `has formulas that were saved without their results. ${fix}`);
+    }
+    const values = amounts ?? days;
+    if (!values) return asText(column);
+    const stray = cells.find((cell, row) => !values[row] && !isMissing(cell));
+    if (stray !== undefined) {
+      const what = FAILED_FORMULA.test(String(stray)) ? "the failed formula " : "";
+      const among = amounts ? "numbers" : "dates";
+      return asText(
+        column,
+        `has ${what}"${stray}" among its ${among}. Correct or empty that cell.`,
+      );
+    }
+    const typed = amounts ? asNumbers(column, amounts, mark) : asDates(column, days!, order);
+    const empty = typed.type === "text" ? 0 : typed.cells.filter((cell) => cell === null).length;
+    if (empty) typed.assumed.push(`Cells of ${name} with no value are skipped, not 0 (${empty}).`);
+    return typed;
+  });
+}
+
+function asText({ name, cells }: Parsed, trouble?: string): TypedColumn {
+  const texts = cells.map((cell) => (cell === null ? null : String(cell)));
+  const doubt = trouble && `The column ${name} ${trouble}`;
+  return { name, type: "text", cells: texts, assumed: [], ...(doubt && { doubt }) };
+}
+
+function asNumbers(
+  column: Parsed,
+  amounts: (Amount | undefined)[],
+  usual: DecimalMark,
+): TypedColumn {
+  const { name, cells } = column;
+  const units = [...new Set(amounts.map((amount) => amount?.unit).filter(Boolean))];
+  if (units.length > 1) return asText(column, `mixes ${units.join(" and ")}. Convert it to one.`);
+  if (
+    units[0] === "%" &&
+    amounts.some((one) => one && !one.unit && Math.abs(one.point ?? one.comma!) > 1)
+  ) {
+    return asText(column, "has a % sign on only some of its numbers. Write them all alike.");
+  }
+  const proven = provenMarks(amounts);
+  const [mark = usual] = proven;
+  const open = amounts.findIndex((one) => one?.point && one.comma && one.point !== one.comma);
+  if (proven.length > 1 && open >= 0) {
+    return asText(
+      column,
+      `mixes decimal points and commas, so "${cells[open]}" is unclear. Use one.`,
+    );
+  }
+  const values = amounts.map((amount) => amount?.[mark] ?? amount?.point ?? amount?.comma ?? null);
+  const assumed: string[] = [];
+  if (proven.length === 0 && open >= 0) {
+    const other = mark === "point" ? "comma" : "point";
+    assumed.push(`"${cells[open]}" in ${name} is ${values[open]}. If not, add --decimal ${other}.`);
+  } else if (proven.includes("comma")) assumed.push(`${name} is written with decimal commas.`);
+  if (units[0] === "%") assumed.push(`${name} holds fractions: 15% is 0.15.`);
+  else if (units[0]) assumed.push(`${name} is in ${units[0]}.`);
+  return { name, type: "number", cells: values, assumed };
+}
+
+function asDates(column: Parsed, days: (Day | undefined)[], usual?: DateOrder): TypedColumn {
+  const { name, cells } = column;
+  const proven = provenOrders(days);
+  const order = proven.length > 1 ? undefined : (proven[0] ?? usual);
+  const open = days.findIndex((day) => day?.dmy && day.mdy && day.dmy !== day.mdy);
+  if (open >= 0 && !order) {
+    const fix = proven.length > 1 ? "Write them all alike." : "Add --dates dmy or --dates mdy.";
+    return asText(column, `has "${cells[open]}", where the day or the month may be first. ${fix}`);
+  }
+  const values = days.map((day) => day?.[order ?? "dmy"] ?? day?.mdy ?? day?.dmy ?? null);
+  const assumed = open >= 0 ? [`"${cells[open]}" in ${name} is ${values[open]}.`] : [];
+  return { name, type: "date", cells: values, assumed };
+}

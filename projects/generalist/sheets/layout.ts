@@ -1,0 +1,247 @@
+// Finds the tables in a grid, among the titles, merged cells, totals and footnotes around them.
+import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { kindOf } from "./columns.ts";
+import { readAmount } from "./numbers.ts";
+import type { Cell, Grid } from "./table.ts";
+
+export interface Block {
+  headings: Cell[];
+  rows: Cell[][];
+  assumed: string[];
+}
+
+interface Line {
+  /** As a spreadsheet program numbers it. */
+  number: number;
+  cells: Cell[];
+  filled: Cell[];
+  isAfterGap: boolean;
+}
+
+const TITLE_LINES = 50;
+const MAX_TABLES = 50;
+const SUMMARY =
+  /^((grand|sub|overall)[- ]?)?(totals?|totale|totaal|sum|summe|gesamt(summe)?|average|mean)\b|\b(sub)?total:?$/i;
+const BARE_SUMMARY = /^((grand|sub)[- ]?)?(totals?|totale|totaal|sum|summe|gesamt|average) ?:?$/i;
+const FOOTNOTE =
+  /^([#*†©(]|(notes?|sources?|generated|exported|printed|end of|page)\b|\d+ (rows|records))/i;
+
+export function findBlocks(grid: Grid): Block[] {
+  const rows = fillDown(grid);
+  let lines: Line[] = rows.flatMap((cells, index) => {
+    const filled = cells.filter((cell) => cell !== null);
+    if (filled.length === 0) return [];
+    const isAfterGap = !rows[index - 1]?.some((cell) => cell !== null);
+    return [{ number: index + 1, cells, filled, isAfterGap }];
+  });
+  const blocks: Block[] = [];
+  while (lines.length > 0 && blocks.length < MAX_TABLES) {
+    const assumed: string[] = [];
+    const { headings, body } = takeHeader(lines, grid, assumed);
+    const end = startOfNextTable(body, headings);
+    blocks.push(tidyBody(headings, body.slice(0, end), grid, assumed));
+    lines = body.slice(end);
+  }
+  if (lines.length > 0) {
+    throw new WorkbookError(
+      `"${grid.name}" holds over ${MAX_TABLES} tables.`,
+      "Join them into one.",
+    );
+  }
+  return blocks;
+}
+
+/** A merged cell keeps its value in its first row alone, but means it for all of them. */
+function fillDown({ rows, merged }: Grid): Cell[][] {
+  const filled = [...rows];
+  for (const { top, left, bottom } of merged) {
+    for (let row = top + 1; row <= bottom; row++) {
+      if (!rows[row].some((cell) => cell !== null)) continue;
+      const length = Math.max(filled[row].length, left + 1);
+      filled[row] = Array.from({ length }, (_, column) => filled[row][column] ?? null);
+      filled[row][left] = rows[top][left] ?? null;
+    }
+  }
+  return filled;
+}
+
+const isLabels = ({ filled }: Line): boolean =>
+  filled.every((cell) => (kindOf(cell) ?? "text") === "text");
+
+/** Years are a kind of their own, since they so often head columns of other numbers. */
+const shapeOf = (cell: Cell = null) => (/^(19|20)\d\d$/.test(String(cell)) ? "year" : kindOf(cell));
+
+function takeHeader(
+  lines: Line[],
+  grid: Grid,
+  assumed: string[],
+): { headings: Cell[]; body: Line[] } {
+  const top = lines.slice(0, TITLE_LINES);
+  const widths = top.map(({ filled }) => filled.length).filter((width) => width > 1);
+  const usual =
+    widths.length * 5 < top.length ? 1 : widths.sort((a, b) => a - b)[widths.length >> 1];
+  const spans = (line: Line) =>
+    grid.merged.filter(({ top, left, right }) => top === line.number - 1 && right > left);
+  /** "Region: North" above a wider row of labels is still part of the title. */
+  const isTitle = (line: Line, index: number): boolean => {
+    const { length } = line.filled;
+    const next = top[index + 1];
+    if (length < Math.min(usual, 2) || /^# /.test(String(line.cells[0]))) return Boolean(next);
+    if (!next || (spans(line).length > 0 && !next.isAfterGap && isLabels(next))) return false;
+    if (length < usual / 2 || (length === 2 && /:$/.test(String(line.filled[0])))) return true;
+    const wider = top.slice(index + 1, index + 6).find(({ filled }) => filled.length > length);
+    if (length === 1) return next.isAfterGap && isLabels(next) && top.length > 2;
+    return (
+      length < usual &&
+      wider !== undefined &&
+      isLabels(wider) &&
+      (length < usual - 1 || wider.isAfterGap || !isLabels(line))
+    );
+  };
+  const index = Math.max(
+    0,
+    top.findIndex((line, at) => !isTitle(line, at)),
+  );
+  const [header, next] = lines.slice(index, index + 2);
+  if (index > 0) assumed.push(`What is above row ${header.number} is a title.`);
+
+  const values = header.cells.flatMap((cell, at) =>
+    (kindOf(cell) ?? "text") === "text" ? [] : [at],
+  );
+  if (
+    next &&
+    values.length > 0 &&
+    values.every((at) => shapeOf(header.cells[at]) === shapeOf(next.cells[at]))
+  ) {
+    assumed.push(`Row ${header.number} is data, and the columns have no headings.`);
+    return { headings: header.cells.map(() => null), body: lines.slice(index) };
+  }
+  const groups = spans(header);
+  const hasSubheadings = next && next.filled.every((cell) => shapeOf(cell) !== "number");
+  if (groups.length === 0 || !hasSubheadings) {
+    return { headings: header.cells, body: lines.slice(index + 1) };
+  }
+  assumed.push(`Rows ${header.number} and ${next.number} together are the headings.`);
+  const length = Math.max(header.cells.length, next.cells.length);
+  const headings = Array.from({ length }, (_, at) => {
+    const group = groups.find(({ left, right }) => left <= at && at <= right);
+    return [...new Set([header.cells[group?.left ?? at], next.cells[at]])].join(" ").trim() || null;
+  });
+  return { headings, body: lines.slice(index + 2) };
+}
+
+const repeats = ({ cells }: Line, headings: Cell[]): boolean =>
+  headings.some(Boolean) && headings.every((heading, at) => heading === (cells[at] ?? null));
+
+/** After a gap, labels where there were numbers are the headings of another table. */
+function startOfNextTable(body: Line[], headings: Cell[]): number {
+  const sample = body.find(({ filled }) => filled.length > 1)?.cells ?? [];
+  const numeric = sample.flatMap((cell, at) => (kindOf(cell) === "number" ? [at] : []));
+  const start = body.findIndex((line, index) => {
+    if (!line.isAfterGap || index === 0) return false;
+    const at = line.filled.length === 1 ? index + 1 : index;
+    const [header, first] = [body[at], body[at + 1]];
+    if (!first || header.filled.length < 2 || !isLabels(header) || repeats(header, headings))
+      return false;
+    const across = numeric.filter((column) => header.cells[column] != null);
+    return (
+      numeric.length > 0 &&
+      !isLabels(first) &&
+      across.every((column) => kindOf(header.cells[column]) === "text") &&
+      (across.length > 0 || header.filled.length === first.filled.length)
+    );
+  });
+  return start < 0 ? body.length : start;
+}
+
+function tidyBody(headings: Cell[], lines: Line[], grid: Grid, assumed: string[]): Block {
+  const body = lines.filter((line) => !repeats(line, headings));
+  const width = Math.max(headings.filter(Boolean).length, body[0]?.filled.length ?? 0);
+  const isLone = (line: Line): boolean => width > 1 && line.filled.length === 1 && isLabels(line);
+  const leaveOut = ({ number, filled }: Line, what: string): void =>
+    void assumed.push(
+      `Row ${number} ("${String(filled[0]).slice(0, 30)}") is ${what}, and is left out.`,
+    );
+
+  const tail = body.findLastIndex((line) => !isLone(line)) + 1;
+  const footnote = body.findIndex(
+    (line, at) => at >= tail && (line.isAfterGap || FOOTNOTE.test(String(line.filled[0]))),
+  );
+  if (footnote > 0) for (const line of body.splice(footnote)) leaveOut(line, "a note");
+
+  const hasSections =
+    width > 2 && body.length > 1 && isLone(body[0]) && !/^#/.test(String(body[0].filled[0]));
+  if (hasSections)
+    assumed.push('Rows with one label head the rows below: see the column "section".');
+  const isSummary = summaryFinder(body.find((line) => !isLone(line)));
+  const rows: Cell[][] = [];
+  let section: Cell = null;
+  for (const [index, line] of body.entries()) {
+    if (isLone(line) && /^# /.test(String(line.cells[0]))) leaveOut(line, "a note");
+    else if (hasSections && isLone(line)) section = line.filled[0];
+    else if (isSummary(line, index === body.length - 1)) leaveOut(line, "a total");
+    else {
+      if (grid.separator) checkWidth(line, headings, grid, assumed);
+      rows.push(hasSections ? [section, ...line.cells] : line.cells);
+    }
+  }
+  const [first, last] = [body[0]?.number, body.at(-1)?.number ?? 0];
+  if (grid.merged.some(({ top, bottom }) => bottom > top && top + 1 >= first && top < last)) {
+    assumed.push("A merged cell counts in every row that it covers.");
+  }
+  return { headings: hasSections ? ["section", ...headings] : headings, rows, assumed };
+}
+
+function checkWidth(
+  { cells, number }: Line,
+  headings: Cell[],
+  grid: Grid,
+  assumed: string[],
+): void {
+  if (cells.slice(headings.length).some((cell) => cell !== null)) {
+    throw new WorkbookError(
+      `Row ${number} of ${grid.name} has ${cells.length} values, but the header has ${headings.length}.`,
+      `Put double quotes around any value that contains ${JSON.stringify(grid.separator)}.`,
+    );
+  }
+  const note = "Some rows have fewer values than the header. Their last columns are empty.";
+  if (cells.length <= headings.findLastIndex(Boolean) && !assumed.includes(note))
+    assumed.push(note);
+}
+
+/**
+ * Given each row in turn, says which are totals. A label is not enough, as Total is also an oil
+ * company: the row must add up, or lack the other labels, or be a bare "Total" at the very end.
+ */
+function summaryFinder(sample?: Line): (line: Line, isLast: boolean) => boolean {
+  const labels = (line?: Line) => line?.filled.filter((cell) => kindOf(cell) !== "number") ?? [];
+  const usualLabels = labels(sample).length;
+  const seen: Line[] = [];
+  let sinceSummary = 0;
+  function addsUp({ cells }: Line, from: number): boolean {
+    return (["point", "comma"] as const).some((mark) => {
+      const value = (cell: Cell = null) =>
+        typeof cell === "number" ? cell : (readAmount(cell ?? "")?.[mark] ?? 0);
+      const sum = (at: number) =>
+        seen.slice(from).reduce((all, line) => all + value(line.cells[at]), 0);
+      return cells.some((cell, at) => value(cell) !== 0 && Math.abs(sum(at) - value(cell)) < 0.011);
+    });
+  }
+  return (line, isLast) => {
+    const label = line.filled.find((cell) => typeof cell === "string" && SUMMARY.test(cell));
+    const isFound = label
+      ? (labels(line).length < usualLabels && labels(line)[0] === label) ||
+        (isLast && BARE_SUMMARY.test(String(label)) && labels(line).length === 1) ||
+        (seen.length > 0 &&
+          (addsUp(line, sinceSummary) || (isLast && addsUp(line, 0))) &&
+          labels(line).length <= 2)
+      : isLast &&
+        seen.length > 1 &&
+        usualLabels > 0 &&
+        labels(line).length === 0 &&
+        addsUp(line, 0);
+    if (isFound) sinceSummary = seen.length;
+    else seen.push(line);
+    return isFound;
+  };
+}

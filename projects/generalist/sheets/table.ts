@@ -1,0 +1,60 @@
+// The two shapes of a spreadsheet: the grid that was saved, and the tables that were meant.
+
+export type Cell = string | number | null;
+
+/** Rows and columns count from 0. */
+export interface Range {
+  top: number;
+  left: number;
+  bottom: number;
+  right: number;
+}
+
+export interface Grid {
+  name: string;
+  rows: Cell[][];
+  merged: Range[];
+  /** What separated the values, if the file was text. */
+  separator?: string;
+  assumed: string[];
+}
+
+export interface Column {
+  /** Safe to write in SQL without quotes. */
+  name: string;
+  /** Dates are text, as 2024-03-31 or 2024-03-31 14:05:00. */
+  type: "number" | "date" | "text";
+  /** Why it is unsafe to calculate with this column, and how to mend that. */
+  doubt?: string;
+}
+
+export interface Table {
+  name: string;
+  columns: Column[];
+  rows: Cell[][];
+}
+
+export interface Spreadsheet {
+  tables: Table[];
+  /** Every judgement that was made in reading it, as sentences. */
+  assumed: string[];
+}
+
+/** For files that do not show how they write 1,234 or 01/02/2024. */
+export interface Conventions {
+  decimal?: "point" | "comma";
+  dates?: "dmy" | "mdy";
+}
+
+export const MAX_CELLS = 2_000_000;
+export const MAX_COLUMNS = 1000;
+
+/** Stands for a formula that was saved without its result. */
+export const UNCALCULATED = "#UNCALCULATED";
+
+export const tidyText = (text: string): string | null =>
+  text
+    .normalize("NFC")
+    .replace(/[\u200b\u00ad\u2060\ufeff]/g, "")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim() || null;
