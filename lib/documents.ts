@@ -1,20 +1,44 @@
 // Lesson 11: search over your own documents, and its tool.
 import { tool } from "@langchain/core/tools";
 import { z } from "zod";
-import { embed } from "./embeddings.ts";
+import { embed, similarity } from "./embeddings.ts";
 import { nearestPassages, type Passage } from "./kit/documents/store.ts";
+import { vectorOf } from "./kit/documents/vectors.ts";
 import { checkSearch, clip } from "./kit/search.ts";
 import { settings } from "./kit/settings.ts";
 
 export { ingest, type IngestReport } from "./kit/documents/ingest.ts";
 export { deleteDocument, listDocuments, type Passage } from "./kit/documents/store.ts";
 
+export const flat = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+/** The similarity of the part that is nearest to a question. Scraps of a few letters do not count. */
+export async function bestPart(wanted: number[], parts: string[]): Promise<number> {
+  const long = parts.map(flat).filter((part) => part.length >= 20);
+  const scores: number[] = [];
+  for (const part of long.length > 0 ? long : [flat(parts.join(" "))]) {
+    scores.push(similarity(wanted, await vectorOf(part)));
+  }
+  return Math.max(...scores);
+}
+
+/** Scores a passage by its best paragraph and its best sentence, so that the rest cannot blur them. */
+export async function closeReading(wanted: number[], text: string): Promise<number> {
+  const paragraph = await bestPart(wanted, text.split(/\n\s*\n/));
+  const sentence = await bestPart(wanted, text.split(/(?<=[.!?])\s+/));
+  return (paragraph + sentence) / 2;
+}
+
+// Chosen, like the 20 candidates below, on the tuning questions in data/handbook-questions.json.
 export const minScore = (): number => settings.documentsCutoff ?? 0.15;
 
 export async function findPassages(query: string, limit = 5): Promise<Passage[]> {
   checkSearch(query, limit);
-  const nearest = await nearestPassages(await embed(query), limit);
-  return nearest.filter(({ score }) => score >= minScore());
+  const wanted = await embed(query);
+  const passages = await nearestPassages(wanted, Math.max(limit, 20));
+  for (const passage of passages) passage.score = await closeReading(wanted, passage.text);
+  const good = passages.filter(({ score }) => score >= minScore());
+  return good.sort((a, b) => b.score - a.score).slice(0, limit);
 }
 
 export const source = ({ id, page }: Passage): string => (page ? `[${id} p.${page}]` : `[${id}]`);

@@ -3,7 +3,7 @@ import { tool } from "@langchain/core/tools";
 import { z } from "zod";
 import { chunk } from "./chunks.ts";
 import { embed, similarity } from "./embeddings.ts";
-import { embedDocument } from "./kit/embedder.ts";
+import { vectorOf } from "./kit/documents/vectors.ts";
 import { clip } from "./kit/search.ts";
 import { readPage } from "./kit/web/page.ts";
 import { findPages } from "./kit/web/search.ts";
@@ -33,7 +33,7 @@ export async function excerpt(text: string, question = "", count = 3): Promise<s
   const wanted = await embed(question);
   const scores = new Map<string, number>();
   for (const part of shortlist(chunks, question)) {
-    scores.set(part, similarity(wanted, await embedDocument(part)));
+    scores.set(part, similarity(wanted, await vectorOf(part)));
   }
   const parts = [...scores.keys()];
   const best = parts.toSorted((a, b) => scores.get(b)! - scores.get(a)!).slice(0, count);

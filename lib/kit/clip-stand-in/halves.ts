@@ -64,7 +64,9 @@ export function visionHalf(safetensors: Buffer, depths: number[], labels: number
 }
 
 /** The format is the length of a JSON header, the header, and then every tensor's bytes. */
-function readSafetensors(file: Buffer): (name: string) => { shape: number[]; bytes: Buffer } {
+export function readSafetensors(
+  file: Buffer,
+): (name: string) => { shape: number[]; bytes: Buffer } {
   const start = 8 + Number(file.readBigUInt64LE());
   const header = JSON.parse(file.toString("utf8", 8, start)) as Record<
     string,

@@ -4,7 +4,8 @@ import proto, { type onnx } from "onnx-proto";
 const { ModelProto } = proto.onnx;
 
 export const FLOAT = 1;
-const INT64 = 7;
+export const INT64 = 7;
+const INT8 = 3;
 const [ONE_INT, MANY_INTS] = [2, 7];
 
 export type Model = onnx.IModelProto & { graph: onnx.IGraphProto };
@@ -14,6 +15,7 @@ export interface GraphBuilder {
   floats(values: number[], dims?: number[]): string;
   floatBytes(bytes: Uint8Array, dims: number[]): string;
   ints(values: number[]): string;
+  int8s(values: Int8Array, dims: number[]): string;
   op(
     type: string,
     inputs: string[],
@@ -39,6 +41,7 @@ export function graphBuilder(graph: onnx.IGraphProto): GraphBuilder {
     floatBytes: (bytes, dims) => constant(FLOAT, dims, bytes),
     ints: (values) =>
       constant(INT64, [values.length], new Uint8Array(BigInt64Array.from(values, BigInt).buffer)),
+    int8s: (values, dims) => constant(INT8, dims, new Uint8Array(values.buffer)),
     op(opType, input, attributes = {}, output = freshName()) {
       const attribute = Object.entries(attributes).map(([name, value]) =>
         Array.isArray(value)

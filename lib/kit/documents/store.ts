@@ -1,7 +1,7 @@
 // The document index, in two Chroma collections: the passages, and one entry for each document.
 // A passage counts only while its document's entry names its revision. A new revision is written
 // beside the old one and takes over in a single write, so a kill never leaves half a document.
-import type { Collection, Where, WhereDocument } from "chromadb";
+import type { Collection, Where } from "chromadb";
 import { openCollection, storedMetadata, usingChroma, whileUpdating } from "../collections.ts";
 import { WorkbookError } from "../errors.ts";
 import type { Match } from "../search.ts";
@@ -106,17 +106,13 @@ export async function deleteDocument(id: string): Promise<boolean> {
 }
 
 /** The passages nearest to a vector. It takes no lock, so it answers while a file is being added. */
-export function nearestPassages(
-  vector: number[],
-  nResults: number,
-  whereDocument?: WhereDocument,
-): Promise<Passage[]> {
+export function nearestPassages(vector: number[], nResults: number): Promise<Passage[]> {
   return usingChroma(async () => {
     const store = await openStore();
     const met = new Map<string, string>();
     let where: Where | undefined;
     for (;;) {
-      const query = { queryEmbeddings: [vector], nResults, where, whereDocument };
+      const query = { queryEmbeddings: [vector], nResults, where };
       const rows = (await store.passages.query<PassageMetadata>(query)).rows()[0];
       const hits = rows.flatMap(({ metadata, document, distance }) =>
         metadata && document ? [{ ...metadata, text: document, score: 1 - (distance ?? 1) }] : [],
