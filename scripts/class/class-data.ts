@@ -1,5 +1,5 @@
 // The instructor's own data goes with a students' copy, with the settings that point at it.
-// No other setting does: an address or a path of this machine means nothing on theirs.
+// So do those that shape the prompts. An address or a path of this machine means nothing on theirs.
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { WorkbookError } from "../../lib/kit/errors.ts";
@@ -18,7 +18,11 @@ export function withClassData(course: Files): Files {
     COURSES_COLUMNS: settings.coursesColumns,
     COURSES_SUBJECT: settings.coursesSubject === "courses" ? undefined : settings.coursesSubject,
     COURSES_CUTOFF: settings.coursesCutoff,
+    DOCUMENTS_CUTOFF: settings.documentsCutoff?.toString(),
     IMAGES_DIR: addPictures(files),
+    // The recorded replies answer prompts that were made with these.
+    PERSONA: settings.persona,
+    TOOL_CALLS: settings.toolCalls === "native" ? "native" : undefined,
   };
   const lines = Object.entries(values).flatMap(([name, value]) =>
     value ? `${name}=${value.includes('"') ? `'${value}'` : `"${value}"`}\n` : [],

@@ -9,7 +9,7 @@ import {
 } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { writeFile } from "atomically";
-import { findChatModel } from "../../lib/kit/chat-model.ts";
+import { findChatModel, isSameModel, KNOWN_MODELS } from "../../lib/kit/chat-model.ts";
 import { command } from "../../lib/kit/command.ts";
 import { sha256Of } from "../../lib/kit/download.ts";
 import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
@@ -150,11 +150,19 @@ export function pack(args: string[]): Promise<void> {
       );
       for (const [platform, { python }] of Object.entries(manifest.platforms))
         console.log(`  ${platform}: Python ${python.toReversed().join(", ")}`);
-      console.log("Learners type: npm start -- --from DIR");
+      const advice = modelAdvice(model);
+      writeFileSync(join(folder, README), README_TEXT + advice);
+      console.log(`Learners type: npm start -- --from DIR${advice && `\n${advice}`}`);
       if (gaps.length) throw new Error(["The pack is not complete.", ...gaps].join("\n- "));
     },
     args,
   );
+}
+
+/** The course never picks a model that it does not know, even one that came in the pack. */
+export function modelAdvice(model?: string): string {
+  if (!model || KNOWN_MODELS.some((known) => isSameModel(known, model))) return "";
+  return `\nFirst put this line in a file named .env in the course's folder:\n\n    CHAT_MODEL=${model}\n`;
 }
 
 function checkFolder(folder: string): void {

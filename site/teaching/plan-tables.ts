@@ -46,14 +46,11 @@ export function weeksTable(all: Lesson[], count: number, name: Namer): string {
   const rows = intoWeeks(all, count).map((week, i) => [
     i + 1,
     week.map(name).join(" · "),
-    duration(week),
+    clock(week.reduce((sum, { meta }) => sum + meta.minutes, 0)),
     clock(minutesOf(timetable(week, i === 0 ? DAY.setUp : 0))),
     exercisesIn(week),
   ]);
-  const table = markdownTable([
-    ["Week", "Lessons", "Their time", "In the room", "Exercises"],
-    ...rows,
-  ]);
+  const table = markdownTable([["Week", "Lessons", "Hours", "In the room", "Exercises"], ...rows]);
   const total = `The ${all.length} lessons take ${duration(all)}.`;
   return `${table}\n\n${total} The time in the room adds breaks, handing in and the first week's set-up.`;
 }

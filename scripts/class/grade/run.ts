@@ -153,7 +153,7 @@ function standInCourse(scratch: string): string {
   const course = join(scratch, "course");
   mkdirSync(join(course, "notebooks"), { recursive: true });
   writeFileSync(join(course, "package.json"), '{ "type": "module" }');
-  for (const name of ["lib", "projects", "node_modules", "data", "images"]) {
+  for (const name of ["lib", "projects", "node_modules", "data", "images", "site"]) {
     if (existsSync(join(root, name))) symlinkSync(join(root, name), join(course, name), "junction");
   }
   return join(course, "notebooks");

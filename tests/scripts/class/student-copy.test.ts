@@ -76,7 +76,12 @@ test("the instructor's data goes along, with its settings and no others", (t) =>
   for (const name of ["birds.csv", "photos/owl.JPG", "photos/diary.txt"]) {
     writeFileSync(join(dir, name), name);
   }
-  const data = { COURSES_COLUMNS: "code=Ring #", COURSES_SUBJECT: "birds", COURSES_CUTOFF: "0.3" };
+  const data = {
+    COURSES_COLUMNS: "code=Ring #",
+    COURSES_SUBJECT: "birds",
+    COURSES_CUTOFF: "0.3",
+    PERSONA: 'You are "Owl".',
+  };
   const paths = { COURSES_FILE: join(dir, "birds.csv"), IMAGES_DIR: join(dir, "photos") };
   Object.assign(process.env, data, paths, { OLLAMA_HOST: "127.0.0.1:1" });
 

@@ -13,7 +13,7 @@ import { test } from "node:test";
 import { sha256Of } from "../../../lib/kit/download.ts";
 import { packExtra } from "../../../scripts/class/gather/extras.ts";
 import { gatherChatModel } from "../../../scripts/class/gather/ollama.ts";
-import { choosePlatforms } from "../../../scripts/class/pack.ts";
+import { choosePlatforms, modelAdvice } from "../../../scripts/class/pack.ts";
 import { getChatModel } from "../../../scripts/setup/ollama/chat-model.ts";
 import { copyModels, openPack } from "../../../scripts/setup/pack.ts";
 import { chatSteps, extraSteps, searchModelSteps } from "../../../scripts/setup/steps.ts";
@@ -135,6 +135,11 @@ test("a chat model is packed with its template, parameters, licence and parser",
     parameters: { top_k: 20 },
   });
   await assert.rejects(gatherChatModel(pack, url, "elsewhere"), /cannot be read from here/);
+});
+
+test("learners are told to name a model that the course would not pick by itself", () => {
+  assert.match(modelAdvice("llama3.2:3b"), /CHAT_MODEL=llama3.2:3b/);
+  assert.deepEqual([modelAdvice("Qwen3:4b-instruct"), modelAdvice()], ["", ""]);
 });
 
 test("platforms may be named as people name them", () => {
