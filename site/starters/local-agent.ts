@@ -222,9 +222,10 @@ async function ask(question: string) {
   if (question.length > 2000) throw new Error("Keep a question under 2,000 characters.");
   const { messages } = await agent.invoke({ messages: [...lastTurn, new HumanMessage(question)] });
   lastTurn = messages.slice(lastTurn.length);
+  const answer = messages[messages.length - 1].text;
   for (const { type, name, text } of lastTurn)
-    if (type === "tool") console.log(`[${name}] ${text}`);
-  console.log(messages[messages.length - 1].text);
+    if (type === "tool") console.log(`[${name}] ${answer.includes(text) ? "" : text}`);
+  console.log(answer);
 }
 
 function explain({ message }: Error) {
