@@ -10,7 +10,7 @@ import { run } from "./run.ts";
 
 export type ProgramName = "ffmpeg" | "yt-dlp" | "stockfish";
 
-/** One place that a program can come from. `install` gives the words that start it. */
+/** Where a program comes from when the learner has none. `install` gives the words that start it. */
 interface Source extends Extra {
   isPossible(): boolean;
   install(): Promise<string[]>;
@@ -50,9 +50,10 @@ const findConda = (): string | undefined =>
     findOnPath("conda"),
   ].find((file) => file && existsSync(file));
 
-function fromConda(name: ProgramName, label: string, bytes: number): Source {
+function ffmpegFromConda(): Source {
+  const name = "ffmpeg";
   const folder = extraFolder(name);
-  const part = { name: label, bytes, byHand: byHand(name) };
+  const part = { name, bytes: 250e6, byHand: byHand(name) };
   const installed = (): string | undefined =>
     [`bin/${name}`, `Library/bin/${name}.exe`].map((file) => join(folder, file)).find(isFile);
   return {
@@ -73,7 +74,7 @@ function fromConda(name: ProgramName, label: string, bytes: number): Source {
 /** Not pinned: video sites change so often that last season's yt-dlp no longer works. */
 function ytDlpFromItsMakers(): Source {
   const folder = extraFolder("yt-dlp");
-  const part = { name: "yt-dlp", bytes: 4e6, byHand: byHand("yt-dlp") };
+  const part = { name: "yt-dlp", bytes: 9e6, byHand: byHand("yt-dlp") };
   const python = (): string | undefined =>
     [privatePython(), findOnPath("python3"), findOnPath("python")].find((p) => p && existsSync(p));
   return {
@@ -81,7 +82,7 @@ function ytDlpFromItsMakers(): Source {
     isPossible: () => python() !== undefined,
     isReady: () => isInstalled(folder) && python() !== undefined,
     async install() {
-      const wanted = ["--target", folder, "--no-deps", "--only-binary", ":all:", "yt-dlp"];
+      const wanted = ["--target", folder, "--only-binary", ":all:", "yt-dlp[default]"];
       await installOnce(folder, part, async () => {
         const uv = findOnPath("uv");
         const pip = [python()!, "-I", "-m", "pip"];
@@ -98,53 +99,39 @@ function ytDlpFromItsMakers(): Source {
   };
 }
 
-/** The same engine, a few times slower. It runs wherever Node does. */
+/** conda-forge has no Stockfish. This is the same search with a smaller network, run by Node. */
 const stockfishForNode = (): Source => ({
   ...packageExtra("stockfish"),
   isPossible: () => true,
   install: async () => [
     process.execPath,
-    join(await packageFolder("stockfish"), "bin", "stockfish-19-single.js"),
+    join(await packageFolder("stockfish"), "bin", "stockfish-19-lite-single.js"),
   ],
 });
 
-const SOURCES: Record<ProgramName, () => Source[]> = {
-  ffmpeg: () => [fromConda("ffmpeg", "ffmpeg", 250e6)],
-  "yt-dlp": () => [ytDlpFromItsMakers()],
-  stockfish: () => [fromConda("stockfish", "Stockfish", 70e6), stockfishForNode()],
+const SOURCES: Record<ProgramName, () => Source> = {
+  ffmpeg: ffmpegFromConda,
+  "yt-dlp": ytDlpFromItsMakers,
+  stockfish: stockfishForNode,
 };
 
 /** The words that start a program. It is installed first if need be. */
 export async function program(name: ProgramName): Promise<string[]> {
   const own = learnersOwn(name);
   if (own) return [own];
-  const sources = SOURCES[name]();
-  const ready = sources.find((source) => source.isReady());
-  if (ready) return ready.install();
-  let failure: unknown = new WorkbookError(`${name} is missing.`, `Install it: ${byHand(name)}.`);
-  for (const source of sources.filter((one) => one.isPossible())) {
-    try {
-      return await source.install();
-    } catch (error) {
-      failure = error;
-    }
-  }
-  throw failure;
+  const source = SOURCES[name]();
+  if (source.isReady() || source.isPossible()) return source.install();
+  throw new WorkbookError(`${name} is missing.`, `Install it: ${byHand(name)}.`);
 }
 
 export function programExtra(name: ProgramName): Extra {
-  const planned = (): Source =>
-    SOURCES[name]().find((one) => one.isPossible()) ?? SOURCES[name]()[0];
+  const { name: label, bytes } = SOURCES[name]();
   return {
-    get name() {
-      return planned().name;
-    },
-    get bytes() {
-      return planned().bytes;
-    },
+    name: label,
+    bytes,
     isReady() {
       try {
-        return learnersOwn(name) !== undefined || SOURCES[name]().some((one) => one.isReady());
+        return learnersOwn(name) !== undefined || SOURCES[name]().isReady();
       } catch {
         return false; // A wrong STOCKFISH_PATH, which `install` explains.
       }

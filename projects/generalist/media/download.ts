@@ -1,0 +1,95 @@
+// Fetches a video from its page, with yt-dlp. That program makes its own connections, which the
+// guarded fetch cannot check, so it is only ever given a video site or a host in WEB_ALLOW.
+import { mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
+import { clip } from "../../../lib/kit/search.ts";
+import { settings } from "../../../lib/kit/settings.ts";
+import { isAllowed } from "../../../lib/kit/web/address.ts";
+import { checkWebIsOn } from "../../../lib/kit/web/network.ts";
+import { program } from "../extras/programs.ts";
+import { run } from "../extras/run.ts";
+import { clock, LIMITS } from "./ffmpeg.ts";
+
+const MAX_MEGABYTES = 500;
+const PATIENCE_SECONDS = 900;
+
+/** Pages of single videos. Channels, playlists and searches are left out. */
+const VIDEO_PAGES = [
+  /^((www|m|music)\.)?youtube\.com\/(watch\?(.*&)?v=|(shorts|embed|live)\/)[\w-]+/,
+  /^youtu\.be\/[\w-]+/,
+  /^((www|player)\.)?vimeo\.com\/(video\/)?\d+/,
+];
+
+function parse(address: string): URL | undefined {
+  const url = address.length < 2000 && URL.canParse(address) ? new URL(address) : undefined;
+  return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : undefined;
+}
+
+export function isVideoPage(address: string): boolean {
+  const url = parse(address);
+  return (
+    url !== undefined && VIDEO_PAGES.some((page) => page.test(url.host + url.pathname + url.search))
+  );
+}
+
+function checkAddress(address: string): URL {
+  checkWebIsOn();
+  if (settings.web === "sample") {
+    throw new WorkbookError(
+      "With WEB=sample, no video site is in reach.",
+      "Set WEB to wikipedia or searxng for the real web.",
+    );
+  }
+  const url = parse(address);
+  if (url && (isVideoPage(address) || isAllowed(url, settings.webAllow))) return url;
+  throw new WorkbookError(
+    `"${clip(address, 100)}" is not the page of a video on YouTube or Vimeo.`,
+    "Download the video yourself and attach it, or add its host to WEB_ALLOW if you trust it.",
+  );
+}
+
+/** Since November 2025 yt-dlp needs a JavaScript engine for YouTube. Older ones refuse the flag. */
+async function flagsForVideoSites(ytDlp: string[]): Promise<string[]> {
+  const { stdout } = await run([...ytDlp, "--version"], { seconds: 120 });
+  const engine =
+    stdout.toString() >= "2025.11.12" ? ["--js-runtimes", `node:${process.execPath}`] : [];
+  // The generic extractor would follow any link on a page.
+  return ["--use-extractors", "default,-generic", ...engine];
+}
+
+/** Saves the video in a new folder within `folder`, and returns its path. */
+export async function downloadVideo(address: string, folder: string): Promise<string> {
+  const url = checkAddress(address.trim());
+  const [ytDlp, [ffmpeg]] = [await program("yt-dlp"), await program("ffmpeg")];
+  await mkdir(folder, { recursive: true });
+  const target = await mkdtemp(join(folder, "video-"));
+  const flags = [
+    ...["--ignore-config", "--no-cache-dir", "--quiet", "--no-warnings", "--retries", "2"],
+    ...["--no-playlist", "--playlist-items", "1", "--format-sort", "res:720"],
+    ...[
+      "--max-filesize",
+      `${MAX_MEGABYTES}M`,
+      "--match-filter",
+      `!is_live & duration <=? ${LIMITS.seconds}`,
+    ],
+    ...["--ffmpeg-location", ffmpeg, "--output", "video.%(ext)s"],
+  ];
+  try {
+    const reach = isVideoPage(url.href) ? await flagsForVideoSites(ytDlp) : ["--proxy", ""];
+    await run([...ytDlp, ...flags, ...reach, "--", url.href], {
+      cwd: target,
+      seconds: PATIENCE_SECONDS,
+    });
+    const file = (await readdir(target)).find((name) => /^video\.\w+$/.test(name));
+    if (file) return join(target, file);
+    throw new Error(`it is live, longer than ${clock(LIMITS.seconds)} or over ${MAX_MEGABYTES} MB`);
+  } catch (cause) {
+    await rm(target, { recursive: true, force: true });
+    throw new WorkbookError(
+      `yt-dlp could not fetch ${clip(url.href, 200)} (${messageOf(cause).replace("ERROR: ", "")}).`,
+      "Check the address, update yt-dlp, or download the video yourself and attach it.",
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,62 @@
+// Puts a question and a picture to an Ollama model that can see.
+import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { ollamaFetch } from "../../../lib/kit/ollama-fetch.ts";
+import { withPicture } from "../../../lib/kit/pictures/read.ts";
+import { ensureOllama } from "../../../lib/kit/services.ts";
+
+export const HOW_TO_GET_VISION =
+  "Run `ollama pull gemma3:4b`, and set VISION_MODEL=gemma3:4b in .env.";
+
+/** Models shrink a picture to about this anyway. */
+const LONGEST_SIDE = 1024;
+
+/** Ollama ignores a photo's rotation tag and reads few formats, so it gets an upright JPEG. */
+export async function asDataUrl(path: string): Promise<string> {
+  const jpeg = await withPicture(path, (picture) =>
+    picture
+      .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: "inside", withoutEnlargement: true })
+      .jpeg({ quality: 90 })
+      .toBuffer(),
+  );
+  return `data:image/jpeg;base64,${jpeg.toString("base64")}`;
+}
+
+/** A model that cannot see may be sent a picture all the same, and then makes an answer up. */
+async function checkCanSee(baseUrl: string, model: string): Promise<void> {
+  const response = await ollamaFetch(`${baseUrl}/api/show`, {
+    method: "POST",
+    body: JSON.stringify({ model }),
+  });
+  const shown = (await response.json().catch(() => ({}))) as { capabilities?: string[] };
+  if (shown.capabilities?.includes("vision")) return;
+  throw new WorkbookError(
+    `VISION_MODEL is ${model}, and Ollama does not say that it can see.`,
+    HOW_TO_GET_VISION,
+  );
+}
+
+export async function askVisionModel(
+  model: string,
+  path: string,
+  question: string,
+): Promise<string> {
+  const picture = await asDataUrl(path);
+  const baseUrl = await ensureOllama();
+  await checkCanSee(baseUrl, model);
+  const { ChatOllama } = await import("@langchain/ollama");
+  const options = { temperature: 0, think: false, numCtx: 4096, numPredict: 256 };
+  const text = `${question}\nAnswer briefly, from the picture alone. If it does not show the answer, say so.`;
+  const reply = await new ChatOllama({ baseUrl, model, fetch: ollamaFetch, ...options }).invoke([
+    {
+      role: "user",
+      content: [
+        { type: "text", text },
+        { type: "image_url", image_url: picture },
+      ],
+    },
+  ]);
+  const answer = reply.text.replace(/<think>[^]*?(<\/think>|$)/, "").trim();
+  if (!answer)
+    throw new WorkbookError(`${model} gave no answer about ${path}.`, "Try another VISION_MODEL.");
+  return reply.response_metadata.done_reason === "length" ? `${answer}… (cut off)` : answer;
+}
