@@ -3,20 +3,24 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { command } from "../../lib/kit/command.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
+import { settings } from "../../lib/kit/settings.ts";
 
 const HELP = `
 Usage: npm run bench -- [NAME...] [--json]
 
-Measures picture search on files of its own, and leaves your indexes alone. Without a name, all run.
+Measures picture and document search on files of its own, and leaves your indexes alone. Without a name, all run.
 
   recheck   the time to re-check 10,000 unchanged pictures, beside only listing them
   photos    phone-size photos indexed per second, beside a bare loop of Transformers.js calls
   matches   how often search_images finds the right sample, and says that none matches
+  passages  how often the handbook's right passage is found, with each way of reranking
+  pdf       the time and memory to add a 1,000-page PDF, beside only extracting and embedding it
 
   --json    print one object, with each benchmark's figures under its name
 `;
 
-const NAMES = ["recheck", "photos", "matches"] as const;
+const PICTURES = ["recheck", "photos", "matches"] as const;
+const NAMES = [...PICTURES, "passages", "pdf"] as const;
 
 await command(HELP, { json: { type: "boolean" } }, async ({ values, positionals }) => {
   const unknown = positionals.find((name) => !NAMES.some((known) => known === name));
@@ -27,13 +31,17 @@ await command(HELP, { json: { type: "boolean" } }, async ({ values, positionals 
   const benchmarks = {
     ...(await import("./picture-speed.ts")),
     ...(await import("./picture-matches.ts")),
+    ...(await import("./documents.ts")),
   };
-  await prepareClip();
+  const chosen = NAMES.filter((one) => !positionals.length || positionals.includes(one));
+  const needsClip = chosen.some((name) => PICTURES.some((one) => one === name));
+  if (needsClip) await prepareClip();
+  const models = { ...(needsClip && { model: clipName() }), embedder: settings.embedModel };
 
   const results: Record<string, object> = {
-    setting: { model: clipName(), cpu: cpus()[0]?.model, cores: cpus().length },
+    setting: { ...models, cpu: cpus()[0]?.model, cores: cpus().length },
   };
-  for (const name of NAMES.filter((one) => !positionals.length || positionals.includes(one))) {
+  for (const name of chosen) {
     console.error(`Running ${name}…`);
     results[name] = await inScratchWorkspace<object>(benchmarks[name]);
   }
