@@ -20,16 +20,36 @@ const PARAGRAPHS = names(
 
 // Required on use: both are heavy, and the functions below stay synchronous.
 const load = createRequire(import.meta.url);
-const parse = (html: string): HtmlNode => load("linkedom").parseHTML(html).document;
+
+/** The parser slows with the square of the nesting, and Readability faster still. */
+const [MAX_OPEN_TAGS, MAX_ARTICLE_DEPTH] = [20_000, 100];
+const NEED_NO_END = names(
+  "br hr img input meta link col area source wbr path p li tr td th option",
+);
+
+function parse(html: string): HtmlNode {
+  const open = new Map<string, number>();
+  for (const [, ends, written] of html.matchAll(/<(\/?)([a-z][a-z\d]*)/gi)) {
+    const name = written.toLowerCase();
+    if (NEED_NO_END.has(name)) continue;
+    open.set(name, Math.max(0, (open.get(name) ?? 0) + (ends ? -1 : 1)));
+    if (open.get(name)! > MAX_OPEN_TAGS) throw new Error("its tags are nested too deeply");
+  }
+  return load("linkedom").parseHTML(html).document;
+}
+
+function isDeeperThan(node: HtmlNode, depth: number): boolean {
+  return depth < 0 || [...node.childNodes].some((child) => isDeeperThan(child, depth - 1));
+}
 
 /** A page's main text, as a browser's reader view finds it. Blank lines part its paragraphs. */
 export function readableText(html: string): string {
   const { Readability } = load("@mozilla/readability");
   // Readability needs a whole page, and linkedom does not add the tags that HTML may leave out.
-  const page = /<html[\s>]/i.test(html) && /<body[\s>]/i.test(html);
+  const page = /<html[\s>]/i.test(html) && /<body[\s>]/i.test(html) ? parse(html) : undefined;
+  if (!page || isDeeperThan(page, MAX_ARTICLE_DEPTH)) return wholeText(html);
   // By default it doubts an article under 500 characters, and lets the banners back in.
-  const options = { charThreshold: 100 };
-  const article: string = (page && new Readability(parse(html), options).parse()?.content) || "";
+  const article: string = new Readability(page, { charThreshold: 100 }).parse()?.content ?? "";
   return wholeText(article) || wholeText(html);
 }
 

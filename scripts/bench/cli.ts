@@ -8,7 +8,8 @@ import { settings } from "../../lib/kit/settings.ts";
 const HELP = `
 Usage: npm run bench -- [NAME...] [--json]
 
-Measures picture and document search on files of its own, and leaves your indexes alone. Without a name, all run.
+Measures on files of its own, and leaves your indexes and notes alone. Without a name, all run
+except those that need a chat model.
 
   recheck   the time to re-check 10,000 unchanged pictures, beside only listing them
   photos    phone-size photos indexed per second, beside a bare loop of Transformers.js calls
@@ -16,11 +17,14 @@ Measures picture and document search on files of its own, and leaves your indexe
   passages  how often the handbook's right passage is found, with each way of reranking
   pdf       the time and memory to add a 1,000-page PDF, beside only extracting and embedding it
 
+  notes-search  the time to search 10,000 notes, beside a plain scan of their file
+  notes-chat    how often the notes agent does what it is asked (needs a chat model)
+
   --json    print one object, with each benchmark's figures under its name
 `;
 
 const PICTURES = ["recheck", "photos", "matches"] as const;
-const NAMES = [...PICTURES, "passages", "pdf"] as const;
+const NAMES = [...PICTURES, "passages", "pdf", "notes-search", "notes-chat"] as const;
 
 await command(HELP, { json: { type: "boolean" } }, async ({ values, positionals }) => {
   const unknown = positionals.find((name) => !NAMES.some((known) => known === name));
@@ -32,8 +36,12 @@ await command(HELP, { json: { type: "boolean" } }, async ({ values, positionals 
     ...(await import("./picture-speed.ts")),
     ...(await import("./picture-matches.ts")),
     ...(await import("./documents.ts")),
+    "notes-search": (await import("./notes-search.ts")).notesSearch,
+    "notes-chat": (await import("./notes-chat.ts")).notesChat,
   };
-  const chosen = NAMES.filter((one) => !positionals.length || positionals.includes(one));
+  const chosen = NAMES.filter((one) =>
+    positionals.length ? positionals.includes(one) : one !== "notes-chat",
+  );
   const needsClip = chosen.some((name) => PICTURES.some((one) => one === name));
   if (needsClip) await prepareClip();
   const models = { ...(needsClip && { model: clipName() }), embedder: settings.embedModel };
