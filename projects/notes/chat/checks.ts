@@ -47,12 +47,15 @@ export function isGrounded(answer: string, facts: string, question: string): boo
  * `earlier` is the conversation so far. A tag may also come from the skills.
  */
 export function textToSave(
-  written: string,
+  proposed: string,
   message: string,
   earlier: string,
   skills: string,
 ): string {
   const own = textToAdd(message) || message;
+  // A model often copies the "remember to" as well.
+  const copiesOpening = wordsIn(proposed)[0] !== wordsIn(own)[0];
+  const written = (copiesOpening && textToAdd(proposed)) || proposed;
   const said = `${earlier}\n${message}`;
   const isFaithful =
     stems(written).length > 0 &&

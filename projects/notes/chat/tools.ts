@@ -95,8 +95,8 @@ export function createTools(service: Service): Tool[] {
       description: "Give an overview of all notes, or of those with a tag.",
       parameters: ["tag"],
       async run(args) {
-        const { count, text } = await service.summarize({ tag: tagFrom(args) });
-        return count > 0 ? { result: text, facts: text } : { result: text };
+        // No `facts`: asked to reword a summary, a small model slowly copies it out.
+        return { result: (await service.summarize({ tag: tagFrom(args) })).text };
       },
     },
     {

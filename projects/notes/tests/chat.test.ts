@@ -129,6 +129,8 @@ test("a note is saved in the user's words when the model's are not true to them"
   const own = "the gate code is not 4471 #home";
   const saved = (written: string) => textToSave(written, `Remember that ${own}`, "", "Use #codes");
   assert.equal(saved("Gate code is not 4471 #codes"), "Gate code is not 4471 #codes #home");
+  assert.equal(saved(`remember that ${own}`), own);
+  assert.equal(textToSave("add oil", "remember to add oil", "", ""), "add oil");
   const wrong = [
     "",
     "oil the fence",

@@ -117,7 +117,8 @@ test("the manual and .env.example list every setting, and no other", () => {
   const names = (text, pattern) =>
     [...new Set([...text.matchAll(pattern)].map((match) => match[1]))].sort();
   const internal = /^WORKBOOK_(RECORDING|UNATTENDED)$/;
-  const known = names(read("lib/kit/settings.ts"), /\b(?:text|path|port)\("([A-Z_]+)"/g).filter(
+  const readers = read("lib/kit/settings.ts") + read("projects/notes/settings.ts");
+  const known = names(readers, /\b(?:text|path|port|number)\("([A-Z_]+)"/g).filter(
     (name) => !internal.test(name),
   );
   assert.deepEqual(names(read(".env.example"), /^# ([A-Z_]+)=/gm), known);
