@@ -1,0 +1,8 @@
+import { command } from "../../lib/kit/command.ts";
+import { FLAGS, HELP, readFlags } from "./flags.ts";
+
+await command(HELP, FLAGS, async ({ values, positionals }) => {
+  const wishes = readFlags(values, positionals);
+  // Loaded here, so that --help answers at once.
+  await (await import("./main.ts")).main(wishes);
+});
