@@ -75,6 +75,16 @@ function pathIn(node: ts.Node, file: string): string | undefined {
   return isPath ? writtenPath([node]) : undefined;
 }
 
+/** `createRequire` hides a package from the imports, so in its file any package's name counts. */
+function requiredIn(nodes: ts.Node[]): string[] {
+  const { dependencies, devDependencies } = JSON.parse(readText(join(root, "package.json")));
+  const listed = Object.keys({ ...dependencies, ...devDependencies });
+  return nodes
+    .filter(isText)
+    .filter(({ text, parent }) => ts.isCallExpression(parent) && listed.includes(packageOf(text)))
+    .map(({ text }) => text);
+}
+
 interface Mentions {
   /** Modules from outside the course, and whether more than their types are used. */
   modules: { name: string; runs: boolean }[];
@@ -104,13 +114,15 @@ function mentionsIn(file: string, source: string): Mentions {
       ts.isImportTypeNode(node) ||
       (ts.isImportDeclaration(node) && /^import type /.test(node.getText())),
   );
+  const required = names.has("createRequire") ? requiredIn(nodes) : [];
   const mentions = {
     modules: importedFiles
       .filter(({ fileName }) => fileName[0] !== "." && !isBuiltin(fileName))
       .map(({ fileName, pos }) => ({
         name: fileName,
         runs: !typeImports.some((node) => node.pos <= pos && pos < node.end),
-      })),
+      }))
+      .concat(required.map((name) => ({ name, runs: true }))),
     paths: [
       ...importedFiles
         .filter(({ fileName }) => fileName[0] === ".")

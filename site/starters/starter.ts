@@ -13,11 +13,14 @@ const CHROMA = "chroma run --host 127.0.0.1 --path workspace/chroma";
 
 /** What a reader must know of a starter that holds this file. */
 const NEEDS: [file: string, note: string][] = [
+  ["lib/kit/reranker/index.ts", "A first search of documents downloads the reranker (91 MB)."],
   [
     "projects/generalist/extras/install.ts",
     "It uses large parts that `npm install` leaves out. The script installs each into `.cache/` when it first needs it, and prints its size, so the first run needs the network.",
   ],
 ];
+
+const COURSE_COMMAND = /["`]\.\.\/(scripts|notebooks|tests)\/|\b(spawn|exec)\w*\(\s*["`]npm\b/;
 
 /** An import shows what a lesson could use. The models of its saved run show what it does use. */
 function serversOf(lesson: Lesson): Server[] {
@@ -32,12 +35,15 @@ function notesOn({ meta }: Lesson, servers: Server[], files: Files): string[] {
   const downloads = [
     meta.models?.embed && "the text model (24 MB)",
     meta.models?.clip && "CLIP (156 MB)",
+    meta.models?.speech && "Whisper (43 MB)",
   ].filter(Boolean);
   return [
     servers.includes("chroma") &&
       `Its searches need Chroma, running in a second terminal in the same folder. This command works on macOS, and on Linux with glibc 2.39 or newer (Ubuntu 24.04). Elsewhere, run \`pip install chromadb\` first and leave out \`npx\`.\n\n${fenced([`npx ${CHROMA}`])}`,
     downloads.length > 0 &&
       `The first run downloads ${downloads.join(" and ")} from huggingface.co.`,
+    COURSE_COMMAND.test(String(files.get(SCRIPT))) &&
+      "A step of it runs one of the course's own commands, which a starter does not have. The script may stop there: run that step in the notebook.",
     ...NEEDS.map(([file, note]) => files.has(file) && note),
   ].filter((note) => note !== false);
 }

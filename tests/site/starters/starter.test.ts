@@ -59,6 +59,14 @@ test("a starter says what it downloads, and finds a program that it starts", asy
   );
 });
 
+test("a starter lists a package that is only required, and owns up to a command that it lacks", async () => {
+  const cells = ['import "../lib/kit/memory/database.ts";', 'execSync("npm run new");'];
+  const { notes, files } = await starterOf(madeUp(cells));
+  assert.ok(JSON.parse(String(files.get("package.json"))).dependencies.libsql);
+  assert.match(notes.join(), /course's own commands/);
+  assert.deepEqual((await starterOf(madeUp(cells.slice(0, 1)))).notes, []);
+});
+
 test("lesson 02's starter prints, in an empty folder, what its notebook saved", async () => {
   const lesson = lessons.find(({ number }) => number === "02")!;
   const { url, model } = await recordedOllama("02");
