@@ -35,6 +35,7 @@ export const withSampleData = <T>(work: () => Promise<T>): Promise<T> =>
       COURSES_COLUMNS: "code=code",
       COURSES_SUBJECT: "courses",
       IMAGES_DIR: join(root, "images"),
+      WEB: "sample",
     },
     work,
   );
