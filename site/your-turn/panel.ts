@@ -56,7 +56,7 @@ export function openPanel(panel: HTMLElement): () => Promise<void> {
     const controller = new AbortController();
     const { signal } = controller;
     const request = { baseUrl, model: models.value, question: question.value.trim(), signal };
-    const view = runView(find(".turn-run"), data);
+    const view = runView(find(".turn-run"), data, request.model);
     let soFar: Trace | undefined;
     setRunning(controller);
     say(`Asking ${request.model}. The first reply is the slowest: the model has to load.`);

@@ -12,11 +12,11 @@ export function nodeAtWork({ steps }: Trace): string | undefined {
   return last.change.messages.some(({ toolCalls }) => toolCalls) ? "tools" : undefined;
 }
 
-export function runView(stage: HTMLElement, { svg, alt }: TurnData) {
+export function runView(stage: HTMLElement, { svg, alt }: TurnData, model: string) {
   function show(trace: Trace, end: RunData["end"], atWork?: string): void {
     const caption = "Live, from your Ollama. Course search is by keyword.";
     // renderRun escapes everything that a model or a tool wrote.
-    stage.innerHTML = renderRun({ kind: "run", svg, alt, caption, ...trace, end }).markup;
+    stage.innerHTML = renderRun({ kind: "run", svg, alt, caption, ...trace, model, end }).markup;
     const figure = stage.firstElementChild as HTMLElement;
     if (atWork) {
       const frame = figure.querySelector<HTMLElement>(".run-step:last-child")!;
