@@ -6,6 +6,9 @@ import { devServerTests } from "./browser/dev-server.ts";
 import { finish, start } from "./browser/harness.ts";
 import { learningTests } from "./browser/learning.ts";
 import { pageTests } from "./browser/pages.ts";
+import { slideTests } from "./browser/slides.ts";
+import { starterTests } from "./browser/starters.ts";
+import { yourTurnTests } from "./browser/your-turn.ts";
 
 const skip = !findBrowser() && "needs Chrome, Chromium or Edge: see WORKBOOK_BROWSER";
 
@@ -15,5 +18,8 @@ describe("the built site, in a browser", { skip }, () => {
   describe("pages", pageTests);
   describe("controls", controlTests);
   describe("learning", learningTests);
+  describe("slides", slideTests);
+  describe("starters", starterTests);
+  describe("your turn", yourTurnTests);
   describe("npm run site", devServerTests);
 });

@@ -101,6 +101,20 @@ export function controlTests() {
       await page.waitForURL(`${built.url}${SAMPLE}#marsupials`);
     }));
 
+  it("bring the current lesson into view in a list that is taller than the window", () =>
+    visit(
+      SAMPLE,
+      async (page) => {
+        await page.waitForFunction(() => {
+          const { top, bottom } = document
+            .querySelector(".rail [aria-current]")!
+            .getBoundingClientRect();
+          return top > 0 && bottom <= innerHeight && scrollY === 0;
+        });
+      },
+      { viewport: { width: 1400, height: 300 } },
+    ));
+
   it("let the keyboard skip to the text", () =>
     visit(SAMPLE, async (page) => {
       for (const key of ["Tab", "Enter", "Tab"]) await page.keyboard.press(key);

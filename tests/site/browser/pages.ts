@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { it } from "node:test";
 import { joinText } from "../../../lib/kit/notebook.ts";
+import { pageFaults, PHONE } from "../../../site/check/layout.ts";
 import { MARKUP } from "../sample-lesson.ts";
 import { built, SAMPLE, visit } from "./harness.ts";
 
@@ -15,10 +16,22 @@ const pages = () =>
     .filter((file) => !file.startsWith("slides/"))
     .map((file) => file.replace("index.html", ""));
 
+const fileOf = (path: string) => path.replace(/(^|\/)$/, "$1index.html");
+
+/** Shows a page that no script lays out in the open one, which is far quicker than going there. */
+const swapIn = (page, path: string) =>
+  page.evaluate(
+    ([url, source]) => {
+      history.replaceState(null, "", url);
+      document.body = new DOMParser().parseFromString(source, "text/html").body;
+    },
+    [built.url + path, read(fileOf(path))],
+  );
+
 function isDead(url: URL): boolean {
   if (!url.href.startsWith(built.url)) return true;
   const path = decodeURI(url.href.slice(built.url.length).split(/[?#]/)[0]);
-  const file = path.replace(/(^|\/)$/, "$1index.html");
+  const file = fileOf(path);
   const id = decodeURIComponent(url.hash.slice(1));
   if (!built.files.includes(file)) return true;
   return id !== "" && !id.startsWith("/") && !read(file).includes(` id="${id}"`);
@@ -54,38 +67,41 @@ export function pageTests() {
     assert.deepEqual([...dead, ...built.warnings], []);
   });
 
-  it("each have a title of their own and a description, and fit 360 px with everything unfolded", () =>
+  it("each have a title of their own and a description", () => {
+    const heads = pages().map((path) => read(fileOf(path)));
+    for (const head of heads) assert.match(head, /<meta name="description" content="[^"]{11}/);
+    const titles = heads.map((head) => /<title>(.+?)<\/title>/.exec(head)![1]);
+    assert.deepEqual(titles, [...new Set(titles)]);
+  });
+
+  it("other than lessons fit 360 px with everything unfolded", () =>
     visit(
       "",
       async (page) => {
-        const titles = new Set();
-        const tooWide: string[] = [];
-        for (const path of pages()) {
-          await page.goto(built.url + path);
-          const found = await page.evaluate(() => {
-            for (const details of document.querySelectorAll("details")) details.open = true;
-            return {
-              title: document.title,
-              description: document.querySelector<HTMLMetaElement>("[name=description]")!.content,
-              width: document.documentElement.scrollWidth,
-              ids: [...document.querySelectorAll("[id]")].map(({ id }) => id),
-            };
-          });
-          assert.ok(found.description.length > 10, path);
-          assert.equal(new Set(found.ids).size, found.ids.length, `${path} repeats an id`);
-          if (found.width > 360) tooWide.push(`${path} is ${found.width} px wide`);
-          titles.add(found.title);
+        const faults: string[] = [];
+        for (const path of pages().filter((path) => !path.startsWith("lessons/"))) {
+          if (/^(manual|reference)\//.test(path)) await swapIn(page, path);
+          else await page.goto(built.url + path);
+          faults.push(...(await pageFaults(page)).map((fault) => `${path} ${fault}`));
         }
-        assert.deepEqual(tooWide, []);
-        assert.equal(titles.size, pages().length);
+        assert.deepEqual(faults, []);
+        await swapIn(page, "manual/site/");
+        assert.equal(await page.textContent("h1"), "The site");
+        await page.evaluate(() =>
+          document.body.insertAdjacentHTML("beforeend", '<p id="main" style="width:400px">x'),
+        );
+        assert.deepEqual(await pageFaults(page), ["is 400 px wide", "repeats the id main"]);
       },
-      { viewport: { width: 360, height: 740 } },
+      { viewport: PHONE },
     ));
 
-  it("hold each lesson's code as its notebook does, within 100 KB, 20 KB of it JavaScript", async (t) => {
-    for (const { slug, notebook, meta, path } of built.lessons) {
-      // A new visitor each time, so that nothing comes from the cache.
-      await visit(`lessons/${slug}/`, async (page) => {
+  it("hold each lesson's code as its notebook does, in 360 px and 100 KB, 20 KB of it JavaScript", (t) =>
+    visit("glossary/", async (page) => {
+      await page.setViewportSize(PHONE);
+      const faults: string[] = [];
+      for (const { slug, notebook, meta, path } of built.lessons) {
+        // A file counts with its whole size, even if it comes from the cache.
+        await page.goto(`${built.url}lessons/${slug}/`);
         const cells = notebook.cells.filter(({ cell_type }) => cell_type === "code");
         assert.deepEqual(
           await page.locator(".cell > .code:first-child code").allTextContents(),
@@ -111,10 +127,12 @@ export function pageTests() {
         const [total, scripts] = [sum(/^(?!.*\/media\/)/), sum(/\.js$/)];
         t.diagnostic(`${slug}: ${total} bytes, ${scripts} of them JavaScript`);
         assert.ok(scripts > 0 && sum(/woff2$/) > 0, "the measure sees scripts and fonts");
-        assert.ok(total <= 100_000 && scripts <= 20_000, `${slug}: ${total} and ${scripts} bytes`);
-      });
-    }
-  });
+        if (total > 100_000 || scripts > 20_000)
+          faults.push(`${slug} costs ${total} and ${scripts} bytes`);
+        faults.push(...(await pageFaults(page)).map((fault) => `${slug} ${fault}`));
+      }
+      assert.deepEqual(faults, []);
+    }));
 
   it("have no serious axe finding in either theme", () =>
     visit(
