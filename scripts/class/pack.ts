@@ -14,6 +14,7 @@ import { command } from "../../lib/kit/command.ts";
 import { sha256Of } from "../../lib/kit/download.ts";
 import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
 import { formatBytes } from "../../lib/kit/meter.ts";
+import { prepareReranker } from "../../lib/kit/reranker/index.ts";
 import { ensureOllama } from "../../lib/kit/services.ts";
 import { settings, userPath } from "../../lib/kit/settings.ts";
 import { modelsDir } from "../../lib/kit/transformers.ts";
@@ -122,6 +123,7 @@ export function pack(args: string[]): Promise<void> {
         files.push(...(await gatherExtras(folder, gaps)));
       }
       console.error("Models");
+      await prepareReranker().catch((error: unknown) => gaps.push(messageOf(error)));
       files.push(...(await gatherSearchModels(folder, gaps)));
       if (baseUrl && model) manifest.chatModel = await gatherChatModel(folder, baseUrl, model);
       console.error("npm packages");

@@ -21,7 +21,7 @@ export const SETUP_FLAGS = {
 
 export const SETUP_HELP = `
   --yes        Ask nothing. Implied without a terminal
-  --all        Also bring the capstone's parts, which otherwise install on first use
+  --all        Also bring the parts of later lessons, which otherwise install on first use
   --from DIR   Take everything from a class pack, with no network
   --no-model   Leave out Ollama and the chat model: lessons replay their recordings`;
 

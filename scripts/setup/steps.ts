@@ -1,8 +1,11 @@
 // What is missing on this machine, as steps that can be announced before any is taken.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { writeFileSync } from "atomically";
 import { chooseModel, listModels } from "../../lib/kit/chat-model.ts";
 import { clipIsReady, prepareClip } from "../../lib/kit/clip-model.ts";
 import { embedderIsReady, prepareEmbedder } from "../../lib/kit/embedder.ts";
+import { prepareReranker, rerankerIsReady } from "../../lib/kit/reranker/index.ts";
 import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama.ts";
 import {
   findOllama,
@@ -68,21 +71,31 @@ export function searchModelSteps(pack?: Pack): Step[] {
     }));
 }
 
-/** The capstone's heavy parts: those that a pack holds, or else all of them if they are asked for. */
+/** Later lessons' heavy parts: those that a pack holds, or else all of them if they are asked for. */
 export async function extraSteps(all?: boolean, pack?: Pack): Promise<Step[]> {
   if (pack) {
-    if (all)
-      console.error("With --from, set-up brings only the capstone's parts that the pack holds.");
-    const step = { name: "The capstone's parts", run: () => copyExtras(pack) };
-    return missingExtras(pack).length ? [step] : [];
+    if (all) console.error("With --from, set-up brings only the parts that the pack holds.");
+    const lacksModels = pack
+      .filesIn("models")
+      .some((file) => !existsSync(join(settings.cacheDir, file)));
+    const step = { name: "Parts for later lessons", run: () => copyExtras(pack) };
+    return lacksModels || missingExtras(pack).length ? [step] : [];
   }
   if (!all) return [];
   const { EXTRAS } = await import("../../projects/generalist/extras/index.ts");
-  return EXTRAS.filter((extra) => !extra.isReady()).map((extra) => ({
-    name: extra.name,
-    bytes: extra.bytes,
-    run: () => extra.install(),
-  }));
+  const reranker = {
+    name: "The reranker of lesson 11",
+    bytes: 91e6,
+    isReady: rerankerIsReady,
+    install: prepareReranker,
+  };
+  return [reranker, ...EXTRAS]
+    .filter((extra) => !extra.isReady())
+    .map((extra) => ({
+      name: extra.name,
+      bytes: extra.bytes,
+      run: () => extra.install(),
+    }));
 }
 
 /**

@@ -60,6 +60,8 @@ test("what a pack lacks is named, and not fetched from the network", async (t) =
 
 test("the capstone's parts travel in a pack, and are unpacked once", async (t) => {
   const { folder, cache } = scene(t);
+  await (await extraSteps(false, openPack(folder)))[0].run();
+  assert.ok(existsSync(join(cache, "models/owner/model/config.json")));
   assert.deepEqual(await extraSteps(false, openPack(folder)), []);
   const installed = join(tempFolder(t), "part-1234");
   mkdirSync(join(installed, "node_modules/.bin"), { recursive: true });
