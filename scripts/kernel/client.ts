@@ -149,7 +149,10 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
   }
 
   // Status messages are lost until the subscription is in place, so ask until one arrives.
-  const deadline = setTimeout(kill, START_MS);
+  const deadline = setTimeout(() => {
+    log += `It did not answer within ${START_MS / 1000} s, so the machine may be too busy.`;
+    kill();
+  }, START_MS);
   try {
     const greet = () => Promise.race([request("shell", "kernel_info", {}), sleep(500)]);
     while (!(await greet()));
