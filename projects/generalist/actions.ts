@@ -11,7 +11,14 @@ import type { Source } from "./search/sources.ts";
 import { buildSheetGraph } from "./sheets/graph.ts";
 import type { Spreadsheet } from "./sheets/table.ts";
 
+// With nothing to work on, a small model makes up its numbers and calculates with those.
+const HAS_NUMBER =
+  /\d|\b(two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|dozen|half|pi)\b/i;
+const HAS_DATA =
+  /["“`:]|\s['‘]|\b(letters?|words?|digits?|primes?|fibonacci|backwards|reversed?|sort|code)\b/i;
+
 export const calculate: Action = {
+  suits: (known) => HAS_NUMBER.test(known),
   name: "calc",
   description: "arithmetic",
   examples: [
@@ -33,10 +40,25 @@ export const calculate: Action = {
 export function outcomeOf(report: Report): Outcome {
   const result = describeRun(report);
   if (report.error) throw new Error(result);
-  return { result, value: /^.{1,200}$/.exec(report.output.trim())?.[0] };
+  return { result, value: /^.{1,200}$/.test(report.output.trim()) ? plain(result) : undefined };
+}
+
+/** A list without its brackets, and 496.99999999999994 as the 497 that was meant. */
+function plain(line: string): string {
+  if (/^-?\d+\.\d*(0{6}|9{6})\d{1,3}$/.test(line))
+    return String(Number(Number(line).toPrecision(13)));
+  try {
+    const value: unknown = JSON.parse(line);
+    return Array.isArray(value) && value.every((item) => typeof item !== "object")
+      ? value.join(", ")
+      : line;
+  } catch {
+    return line;
+  }
 }
 
 export const javascript: Action = {
+  suits: (known) => HAS_NUMBER.test(known) || HAS_DATA.test(known),
   name: "run_javascript",
   description: "code, for text, dates, lists and counting",
   examples: [

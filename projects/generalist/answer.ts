@@ -19,6 +19,7 @@ export function tidyAnswer(written: string, question: string): string {
     .replace(/(?<!\.\w)\.$/, "");
   const wantsNumber = /\bhow (many|much)\b|\bnumber only\b|\bjust the number\b/i.test(question);
   const [, first] = /^\p{Sc}?(-?[\d,.]+|[a-z]+)(?: [a-z ]+)?$/iu.exec(text) ?? [];
+  if (/ (hundred|thousand|[mb]illion|dozen|and)\b/i.test(text)) return text;
   if (!first || (first !== text && !wantsNumber)) return text;
   const digits =
     wantsNumber && countIn(first) >= 0 && !/\d/.test(first) ? String(countIn(first)) : first;

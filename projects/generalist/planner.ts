@@ -21,6 +21,8 @@ export interface Action {
   /** Without one, only code can choose this action. */
   description?: string;
   examples?: Example[];
+  /** Given the question and the results so far, whether this action could be of any use. */
+  suits?(known: string): boolean;
   /** `goal` is what this step should find out: the whole question, if it is the last step. */
   run(input: string, goal: string): Promise<Outcome>;
 }
@@ -73,8 +75,6 @@ export function buildPlanner(model: BaseChatModel, actions: Action[], maxSteps =
     ...offered.map(({ name, description }) => `${name}: ${description}`),
   ].join("\n");
   const examples = [...offered.flatMap((action) => action.examples ?? []), ...ANSWERING];
-  const use = { enum: offered.map(({ name }) => name) };
-  const moveShape = { use, with: TEXT, then: { enum: ["answer", "plan"] } };
 
   async function plan({ question, opening, steps }: State): Promise<Partial<State>> {
     const last = steps.at(-1);
@@ -86,10 +86,13 @@ export function buildPlanner(model: BaseChatModel, actions: Action[], maxSteps =
     const message = withResults(resultsOf(steps), question);
     const ask = (...shapes: Record<string, object>[]) =>
       askFor(model, { instruction, examples, message, shapes });
-    const mayAct = offered.length > 0 && steps.length < opening.length + maxSteps;
+    const known = [question, ...steps.map(({ result }) => result)].join("\n");
+    const names = offered.filter(({ suits }) => suits?.(known) ?? true).map(({ name }) => name);
+    const moveShape = { use: { enum: names }, with: TEXT, then: { enum: ["answer", "plan"] } };
+    const mayAct = names.length > 0 && steps.length < opening.length + maxSteps;
     let reply = mayAct ? await ask(moveShape, { answer: TEXT }) : {};
     const isRepeat = steps.some(({ move }) => move.use === reply.use && move.with === reply.with);
-    if (use.enum.includes(reply.use ?? "") && reply.with && !isRepeat) {
+    if (names.includes(reply.use ?? "") && reply.with && !isRepeat) {
       return {
         move: {
           use: reply.use!,

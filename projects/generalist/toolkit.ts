@@ -27,6 +27,7 @@ export interface Toolkit {
 const WHOLE_TEXT_CHARACTERS = 2400;
 const ASKS_FOR_WEB = /\b(wikipedia|online|on the (web|internet)|look up|search for)\b/i;
 const ASKS_FOR_MOVE = /\b(moves?|play|wins?|mate|checkmate)\b/i;
+const ASKS_ABOUT_CHESS = /\b(chess|fen|position|piece|pawn|knight|bishop|rook|queen|king)s?\b/i;
 const HAS_FEN = /([pnbrqk1-8]{1,8}\/){7}[pnbrqk1-8]/i;
 
 /** How one file is opened: the action's name, and what it does. */
@@ -94,8 +95,10 @@ async function readerOf(model: BaseChatModel, file: Attachment, question: string
       return ["watch", reading(async () => (await media()).watchVideo(path, question))];
     case "picture": {
       const { findBoard } = await import("./chess/index.ts");
-      if (ASKS_FOR_MOVE.test(question) && (await findBoard(path)))
-        return ["best_move", () => bestMove(question, path)];
+      if (await findBoard(path)) {
+        if (ASKS_FOR_MOVE.test(question)) return ["best_move", () => bestMove(question, path)];
+        if (ASKS_ABOUT_CHESS.test(question)) return ["read_board", () => readBoard(path, question)];
+      }
       return ["look", reading(async () => (await media()).lookAtPicture(path, question))];
     }
     default:
@@ -107,6 +110,31 @@ async function bestMove(question: string, path?: string): Promise<Outcome> {
   const { solveChess } = await import("./chess/index.ts");
   const { move, report } = await solveChess({ question, path });
   return { result: report, value: move, notes: [report] };
+}
+
+/** A model cannot count its way through a FEN, so the pieces are also listed by square. */
+async function readBoard(path: string, question: string): Promise<Outcome> {
+  const [{ Chess }, { readDiagram, turnIn }] = [
+    await import("chess.js"),
+    await import("./chess/index.ts"),
+  ];
+  const { fen, doubtful, assumed } = await readDiagram(path, { turn: turnIn(question) });
+  if (doubtful.length > 0) {
+    const problem = `Some squares are doubtful: ${doubtful.map(({ square }) => square).join(", ")}.`;
+    throw new WorkbookError(problem, `The likeliest reading is ${fen}. Try a clearer picture.`);
+  }
+  const names = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
+  const pieces = new Chess(fen, { skipValidation: true })
+    .board()
+    .flat()
+    .flatMap((one) =>
+      one ? `${one.color === "w" ? "white" : "black"} ${names[one.type]} on ${one.square}` : [],
+    );
+  return {
+    result: pieces.sort().join(", "),
+    value: /\bFEN\b/.test(question) ? fen : undefined,
+    notes: assumed,
+  };
 }
 
 async function textOf({ name, path, ending }: Attachment): Promise<string> {

@@ -1,5 +1,5 @@
 // What each column holds. A value is read in the light of its whole column, then of the others.
-import { provenOrders, readDay, type DateOrder, type Day } from "./dates.ts";
+import { excelDate, provenOrders, readDay, type DateOrder, type Day } from "./dates.ts";
 import { provenMarks, readAmount, type Amount, type DecimalMark } from "./numbers.ts";
 import { UNCALCULATED, type Cell, type Column, type Conventions } from "./table.ts";
 
@@ -55,14 +55,15 @@ export function typeColumns(
     only(parsed.flatMap(({ amounts = [] }) => provenMarks(amounts))) ??
     (separator === ";" ? "comma" : "point");
   const order = conventions.dates ?? only(parsed.flatMap(({ days = [] }) => provenOrders(days)));
-  return parsed.map((column) => {
+  return parsed.map((column, index) => {
     const { name, cells, amounts, days } = column;
     if (cells.includes(UNCALCULATED)) {
       const fix = "Open the file in a spreadsheet program, and save it again.";
       return asText(column, `has formulas that were saved without their results. ${fix}`);
     }
     const values = amounts ?? days;
-    if (!values) return asText(column);
+    if (!values) return asWords(column, index === 0);
+    if (isDayCount(column)) return fromDayCounts(column);
     const stray = cells.find((cell, row) => !values[row] && !isMissing(cell));
     if (stray !== undefined) {
       const what = FAILED_FORMULA.test(String(stray)) ? "the failed formula " : "";
@@ -83,6 +84,49 @@ function asText({ name, cells }: Parsed, trouble?: string): TypedColumn {
   const texts = cells.map((cell) => (cell === null ? null : String(cell)));
   const doubt = trouble && `The column ${name} ${trouble}`;
   return { name, type: "text", cells: texts, assumed: [], ...(doubt && { doubt }) };
+}
+
+/** "Paid", "paid." and "ｐａｉｄ" are one value, and a filter should find all three. */
+function asWords(column: Parsed, isFirst: boolean): TypedColumn {
+  const { name, cells, ...rest } = asText(column);
+  const [spellings, assumed] = [new Map<string, string>(), new Set<string>()];
+  const keyOf = (cell: string) =>
+    cell
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/(?<=\p{L}{3})\.$/u, "");
+  const texts = cells.filter((cell) => typeof cell === "string");
+  const isPlain = (text: string) => keyOf(text) === text.toLowerCase();
+  for (const text of texts.filter(isPlain).reverse()) spellings.set(keyOf(text), text);
+  // SQLite already ignores the case of Latin letters.
+  const unified = cells.map((cell) => {
+    const usual = typeof cell === "string" && !isPlain(cell) && spellings.get(keyOf(cell));
+    if (usual && assumed.size < 3) assumed.add(`"${cell}" in ${name} is "${usual}".`);
+    return usual || cell;
+  });
+  // A CSV file has lost its merged cells, and nothing tells them from cells that are just empty.
+  if (isFirst && texts.length < cells.length) {
+    assumed.add(
+      `Empty cells of ${name} are not filled from above (${cells.length - texts.length}).`,
+    );
+  }
+  return { ...rest, name, cells: unified, assumed: [...assumed] };
+}
+
+/** A date that has lost its format shows as Excel's count of days: 45306 is in January 2024. */
+const isDayCount = ({ name, amounts = [] }: Parsed): boolean =>
+  /(^|_)date(_|$)|^day$/.test(name) &&
+  amounts.length > 0 &&
+  amounts.every((one) => !one || (!one.unit && one.point! > 20_000 && one.point! < 60_000));
+
+function fromDayCounts({ name, amounts = [] }: Parsed): TypedColumn {
+  const cells = amounts.map((one) => (one ? excelDate(one.point!) : null));
+  return {
+    name,
+    type: "date",
+    cells,
+    assumed: [`${name} holds Excel's day numbers, read as dates.`],
+  };
 }
 
 function asNumbers(

@@ -55,3 +55,12 @@ export function provenOrders(days: (Day | undefined)[]): DateOrder[] {
   const proves = (other: DateOrder) => days.some((day) => day && !day[other]);
   return [...(proves("mdy") ? ["dmy" as const] : []), ...(proves("dmy") ? ["mdy" as const] : [])];
 }
+
+/** Excel counts days from 1900, or on old Macs from 1904. Less than one day is a time. */
+export function excelDate(days: number, startsIn1904 = false): string {
+  // Excel believes in 29 February 1900, so its days before that are one out.
+  const sinceUnix = startsIn1904 ? days - 24_107 : days - (days < 60 ? 25_568 : 25_569);
+  const [date, time] = new Date(Math.round(sinceUnix * 86_400) * 1000).toISOString().split(/[T.]/);
+  if (days < 1) return time;
+  return time === "00:00:00" ? date : `${date} ${time}`;
+}

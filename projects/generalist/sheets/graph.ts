@@ -12,20 +12,20 @@ const INSTRUCTION = "Write one SQLite query whose result is the answer to the qu
 
 const EXAMPLES: Example[] = [
   [
-    "Table trips: day DATE ('2019-05-02', ...), driver TEXT ('Ola', ...), van TEXT ('Red', 'Blue'), km REAL, rate REAL\nQuestion: How many trips of over 50 km did the red van make?",
-    { sql: "SELECT COUNT(*) FROM trips WHERE van = 'Red' AND km > 50" },
+    "Table trips: day DATE, driver TEXT, van TEXT ('Red', ...), km REAL, fuel REAL\nQuestion: How many km did the red van go?",
+    { sql: "SELECT SUM(km) FROM trips WHERE van = 'Red'" },
   ],
   [
-    "Question: Which driver went furthest in all?",
-    { sql: "SELECT driver FROM trips GROUP BY driver ORDER BY SUM(km) DESC LIMIT 1" },
+    "Question: Which driver used the most fuel in all?",
+    { sql: "SELECT driver FROM trips GROUP BY driver ORDER BY SUM(fuel) DESC LIMIT 1" },
   ],
   [
-    "Question: How many km were driven in June 2019?",
-    { sql: "SELECT SUM(km) FROM trips WHERE day LIKE '2019-06%'" },
+    "Question: How many trips were there in June 2019?",
+    { sql: "SELECT COUNT(*) FROM trips WHERE day LIKE '2019-06%'" },
   ],
   [
-    "Question: Who drove the shortest trip?",
-    { sql: "SELECT driver FROM trips ORDER BY km ASC LIMIT 1" },
+    "Question: Of the trips over 50 km, who drove the one with the least fuel?",
+    { sql: "SELECT driver FROM trips WHERE km > 50 ORDER BY fuel ASC LIMIT 1" },
   ],
 ];
 

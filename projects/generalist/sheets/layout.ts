@@ -2,7 +2,7 @@
 import { WorkbookError } from "../../../lib/kit/errors.ts";
 import { kindOf } from "./columns.ts";
 import { readAmount } from "./numbers.ts";
-import type { Cell, Grid } from "./table.ts";
+import type { Cell, Grid, Range } from "./table.ts";
 
 export interface Block {
   headings: Cell[];
@@ -24,7 +24,7 @@ const SUMMARY =
   /^((grand|sub|overall)[- ]?)?(totals?|totale|totaal|sum|summe|gesamt(summe)?|average|mean)\b|\b(sub)?total:?$/i;
 const BARE_SUMMARY = /^((grand|sub)[- ]?)?(totals?|totale|totaal|sum|summe|gesamt|average) ?:?$/i;
 const FOOTNOTE =
-  /^([#*†©(]|(notes?|sources?|generated|exported|printed|end of|page)\b|\d+ (rows|records))/i;
+  /^([#*†©(`]|(notes?|sources?|generated|exported|printed|end of|page)\b|\d+ (rows|records))/i;
 
 export function findBlocks(grid: Grid): Block[] {
   const rows = fillDown(grid);
@@ -68,40 +68,51 @@ function fillDown({ rows, merged }: Grid): Cell[][] {
 const isLabels = ({ filled }: Line): boolean =>
   filled.every((cell) => (kindOf(cell) ?? "text") === "text");
 
+const isComment = ({ cells }: Line): boolean => /^# \S/.test(String(cells[0]));
+
 /** Years are a kind of their own, since they so often head columns of other numbers. */
 const shapeOf = (cell: Cell = null) => (/^(19|20)\d\d$/.test(String(cell)) ? "year" : kindOf(cell));
+
+const spansIn = ({ number }: Line, { merged }: Grid): Range[] =>
+  merged.filter(({ top, left, right }) => top === number - 1 && right > left);
+
+/** Where the header is, among a table's first lines. */
+function findHeader(top: Line[], grid: Grid): number {
+  const widths = top.map(({ filled }) => filled.length).filter((width) => width > 1);
+  const isOneColumn = widths.length * 5 < top.length;
+  const usual = isOneColumn ? 1 : widths.sort((a, b) => a - b)[widths.length >> 1];
+
+  // The clearest case: scattered words, then the first full row, all labels, then values.
+  const full = top.findIndex((line) => line.filled.length >= usual || !isLabels(line));
+  const isClear = full > 1 && top[full].filled.length >= usual && isLabels(top[full]);
+  if (isClear && top[full + 1] && !isLabels(top[full + 1])) {
+    const [above, { cells, filled }] = [top[full - 1], top[full]];
+    const sharesCell = cells.some((cell, at) => cell !== null && cell === above.cells[at]);
+    const needsAbove = sharesCell || new Set(filled).size < filled.length;
+    return needsAbove && spansIn(above, grid).length > 0 ? full - 1 : full;
+  }
+
+  function isTitle(line: Line, index: number): boolean {
+    const [{ length }, next] = [line.filled, top[index + 1]];
+    if (!next) return false;
+    if (length < Math.min(usual, 2) || (length < usual && isComment(line))) return true;
+    if (spansIn(line, grid).length > 0 && !next.isAfterGap && isLabels(next)) return false;
+    if (length < usual / 2 || (length === 2 && /:$/.test(String(line.filled[0])))) return true;
+    if (length === 1) return next.isAfterGap && isLabels(next) && top.length > 2;
+    // A header may lack one heading. A narrower line above a wider row of labels is a title.
+    const wider = top.slice(index + 1, index + 6).find(({ filled }) => filled.length > length);
+    if (length >= usual || !wider || !isLabels(wider)) return false;
+    return length < usual - 1 || wider.isAfterGap || !isLabels(line);
+  }
+  return top.findIndex((line, index) => !isTitle(line, index));
+}
 
 function takeHeader(
   lines: Line[],
   grid: Grid,
   assumed: string[],
 ): { headings: Cell[]; body: Line[] } {
-  const top = lines.slice(0, TITLE_LINES);
-  const widths = top.map(({ filled }) => filled.length).filter((width) => width > 1);
-  const usual =
-    widths.length * 5 < top.length ? 1 : widths.sort((a, b) => a - b)[widths.length >> 1];
-  const spans = (line: Line) =>
-    grid.merged.filter(({ top, left, right }) => top === line.number - 1 && right > left);
-  /** "Region: North" above a wider row of labels is still part of the title. */
-  const isTitle = (line: Line, index: number): boolean => {
-    const { length } = line.filled;
-    const next = top[index + 1];
-    if (length < Math.min(usual, 2) || /^# /.test(String(line.cells[0]))) return Boolean(next);
-    if (!next || (spans(line).length > 0 && !next.isAfterGap && isLabels(next))) return false;
-    if (length < usual / 2 || (length === 2 && /:$/.test(String(line.filled[0])))) return true;
-    const wider = top.slice(index + 1, index + 6).find(({ filled }) => filled.length > length);
-    if (length === 1) return next.isAfterGap && isLabels(next) && top.length > 2;
-    return (
-      length < usual &&
-      wider !== undefined &&
-      isLabels(wider) &&
-      (length < usual - 1 || wider.isAfterGap || !isLabels(line))
-    );
-  };
-  const index = Math.max(
-    0,
-    top.findIndex((line, at) => !isTitle(line, at)),
-  );
+  const index = findHeader(lines.slice(0, TITLE_LINES), grid);
   const [header, next] = lines.slice(index, index + 2);
   if (index > 0) assumed.push(`What is above row ${header.number} is a title.`);
 
@@ -116,7 +127,7 @@ function takeHeader(
     assumed.push(`Row ${header.number} is data, and the columns have no headings.`);
     return { headings: header.cells.map(() => null), body: lines.slice(index) };
   }
-  const groups = spans(header);
+  const groups = spansIn(header, grid);
   const hasSubheadings = next && next.filled.every((cell) => shapeOf(cell) !== "number");
   if (groups.length === 0 || !hasSubheadings) {
     return { headings: header.cells, body: lines.slice(index + 1) };
@@ -154,6 +165,27 @@ function startOfNextTable(body: Line[], headings: Cell[]): number {
   return start < 0 ? body.length : start;
 }
 
+const UNIT = /^([[(].*[\])]|-+|\p{Sc}|%|USD|EUR|GBP|[kcm]?[mgl]|pcs|units?)$/u;
+
+/** Under the header, "(kg)" or a rule of dashes where the values should be. */
+const isUnits = (line: Line, next: Line): boolean =>
+  isLabels(line) && !isLabels(next) && line.filled.every((cell) => UNIT.test(String(cell)));
+
+/** Footnotes are the last lines, narrower than the table and without values. -1 if there are none. */
+function startOfFootnotes(body: Line[], width: number): number {
+  const tail = body.findLastIndex((line) => !isLabels(line) || line.filled.length >= width) + 1;
+  const holdsValues = (at: number) =>
+    (kindOf(body[tail - 1]?.cells[at] ?? null) ?? "text") !== "text";
+  const misfits = body
+    .slice(tail)
+    .filter(({ cells }) => cells.some((cell, at) => kindOf(cell) && holdsValues(at)));
+  if (misfits.length > 1) return tail;
+  return body.findIndex(
+    ({ filled, isAfterGap }, at) =>
+      at >= tail && ((isAfterGap && filled.length === 1) || FOOTNOTE.test(String(filled[0]))),
+  );
+}
+
 function tidyBody(headings: Cell[], lines: Line[], grid: Grid, assumed: string[]): Block {
   const body = lines.filter((line) => !repeats(line, headings));
   const width = Math.max(headings.filter(Boolean).length, body[0]?.filled.length ?? 0);
@@ -163,10 +195,8 @@ function tidyBody(headings: Cell[], lines: Line[], grid: Grid, assumed: string[]
       `Row ${number} ("${String(filled[0]).slice(0, 30)}") is ${what}, and is left out.`,
     );
 
-  const tail = body.findLastIndex((line) => !isLone(line)) + 1;
-  const footnote = body.findIndex(
-    (line, at) => at >= tail && (line.isAfterGap || FOOTNOTE.test(String(line.filled[0]))),
-  );
+  if (body.length > 1 && isUnits(body[0], body[1])) leaveOut(body.shift()!, "a row of units");
+  const footnote = startOfFootnotes(body, width);
   if (footnote > 0) for (const line of body.splice(footnote)) leaveOut(line, "a note");
 
   const hasSections =
@@ -177,7 +207,7 @@ function tidyBody(headings: Cell[], lines: Line[], grid: Grid, assumed: string[]
   const rows: Cell[][] = [];
   let section: Cell = null;
   for (const [index, line] of body.entries()) {
-    if (isLone(line) && /^# /.test(String(line.cells[0]))) leaveOut(line, "a note");
+    if (isLone(line) && isComment(line)) leaveOut(line, "a note");
     else if (hasSections && isLone(line)) section = line.filled[0];
     else if (isSummary(line, index === body.length - 1)) leaveOut(line, "a total");
     else {

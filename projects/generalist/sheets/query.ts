@@ -18,25 +18,46 @@ export class QueryError extends Error {}
 
 const quoted = (value: Cell): string => `'${String(value).slice(0, 40).replaceAll("'", "''")}'`;
 
-/** A column's values, with those that the question mentions first. */
-function valuesOf({ rows }: Table, at: number, question: string): string[] {
-  const asked = question.toLowerCase();
-  const all = [...new Set(rows.map((row) => String(row[at] ?? "")))].filter(Boolean);
-  const named = all.filter((value) => value.length > 2 && asked.includes(value.toLowerCase()));
-  return [...new Set([...named, ...all.slice(0, FEW_VALUES + 1)])];
-}
+const valuesOf = ({ rows }: Table, at: number): string[] =>
+  [...new Set(rows.map((row) => String(row[at] ?? "")))].filter(Boolean);
 
-/** The model sees names and a few values, never the rows, so a table's length costs nothing. */
+const wordsOf = (text: string): string =>
+  ` ${text
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.map((word) => word.replace(/(?<=..)(ie|y|e)?s?$/, ""))
+    .join(" ")} `;
+
+/** As whole words, in the singular or the plural. */
+const mentions = (question: string, value: string): boolean =>
+  wordsOf(question).includes(wordsOf(value));
+
+const ABOUT_TIME =
+  /\b(\d{4}|jan|feb|march|apr|may|jun|jul|aug|sep|oct|nov|dec|date|day|week|month|quarter|year|when)/i;
+
+/**
+ * The model sees names and a few values, never the rows, so a table's length costs nothing. A small
+ * model filters on whatever it is shown, so if the question names values, it is shown only those.
+ */
 export function describeTables(tables: Table[], question = ""): string {
+  const asked = wordsOf(question);
   const describe = (table: Table, shown: number): string => {
+    const values = table.columns.map(({ type }, at) =>
+      type === "number" ? [] : valuesOf(table, at),
+    );
+    const named = values.map((all) =>
+      all.filter((value) => value.length > 1 && asked.includes(wordsOf(value))),
+    );
+    const namesAny = named.some(({ length }) => length > 0);
     const columns = table.columns.map(({ name, type }, at) => {
-      if (type === "number") return `${name} REAL`;
-      const values = valuesOf(table, at, question);
-      const isCategory =
-        type === "text" && values.length <= shown && values.length < table.rows.length;
-      const examples = isCategory ? values : values.slice(0, Math.min(shown, 1));
-      const listed = [...examples.map(quoted), ...(isCategory ? [] : ["..."])].join(", ");
-      return `${name} ${type.toUpperCase()}${shown ? ` (${listed})` : ""}`;
+      const all = values[at];
+      const isCategory = all.length <= shown && all.length < table.rows.length;
+      const ofText = namesAny ? named[at] : isCategory ? all : [];
+      const ofDates = ABOUT_TIME.test(question) ? all.slice(0, 1) : [];
+      const examples = (type === "date" ? ofDates : ofText).slice(0, shown).map(quoted);
+      const more = examples.length < all.length ? ", ..." : "";
+      const listed = examples.length > 0 ? ` (${examples.join(", ")}${more})` : "";
+      return `${name} ${type === "number" ? "REAL" : type.toUpperCase()}${listed}`;
     });
     return `Table ${table.name}: ${columns.join(", ")}`;
   };
@@ -64,7 +85,7 @@ export async function runQuery(tables: Table[], sql: string): Promise<Rows> {
   if (used.length === 0)
     throw new QueryError(`Select FROM ${tables.map(({ name }) => name).join(" or ")}.`);
   for (const column of used.flatMap(({ columns }) => columns)) refuseDoubt(column, bare, words);
-  for (const table of used) refuseUnknownValues(table, used, sql);
+  refuseUnknownValues(used, sql);
 
   // SQLite takes a misspelt "name" for a string. In backticks it has to be a column.
   const names = new Set(used.flatMap((table) => [table, ...table.columns].map(({ name }) => name)));
@@ -104,20 +125,35 @@ function refuseDoubt({ name, doubt }: Column, sql: string, words: Set<string>): 
   }
 }
 
+/** Each text that a query compares a column with, by =, != or IN. */
+function comparisonsIn(sql: string): { name: string; value: string }[] {
+  const pattern = `(${NAME})"?\\s*(?:=|!=|<>|(?:NOT )?IN\\s*\\()((?:[\\s,]*${LITERAL.source})+)`;
+  return [...sql.matchAll(new RegExp(pattern, "giu"))].flatMap(([, name, list]) =>
+    list
+      .match(LITERAL)!
+      .map((literal) => ({
+        name: name.toLowerCase(),
+        value: literal.slice(1, -1).replaceAll("''", "'"),
+      })),
+  );
+}
+
 /** A misspelt value is no error to SQL: it counts 0 rows, and 0 looks like an answer. */
-function refuseUnknownValues(table: Table, used: Table[], sql: string): void {
-  const comparisons = new RegExp(`(${NAME})"?\\s*(?:=|!=|<>)\\s*'((?:[^']|'')*)'`, "gu");
-  for (const [, written, literal] of sql.matchAll(comparisons)) {
-    const [name, wanted] = [written.toLowerCase(), literal.replaceAll("''", "'").toLowerCase()];
-    const at = table.columns.findIndex((column) => column.name === name);
-    if (at < 0 || table.columns[at].type === "number") continue;
-    const holds = ({ columns, rows }: Table): boolean => {
-      const index = columns.findIndex((column) => column.name === name);
-      return rows.some((row) => String(row[index]).toLowerCase() === wanted);
-    };
-    if (used.some(holds)) continue;
-    const values = valuesOf(table, at, wanted).slice(0, FEW_VALUES).map(quoted).join(", ");
-    throw new QueryError(`No row has ${name} = '${literal}'. Values of ${name} include ${values}.`);
+function refuseUnknownValues(tables: Table[], sql: string): void {
+  for (const { name, value } of comparisonsIn(sql)) {
+    const values = tables.flatMap((table) => {
+      const at = table.columns.findIndex(
+        (column) => column.name === name && column.type !== "number",
+      );
+      return at < 0 ? [] : valuesOf(table, at);
+    });
+    if (values.length === 0 || values.some((one) => one.toLowerCase() === value.toLowerCase()))
+      continue;
+    const similar = values.filter((one) => mentions(one, value));
+    const some = [...new Set([...similar, ...values])].slice(0, FEW_VALUES).map(quoted).join(", ");
+    throw new QueryError(
+      `No row has ${name} = ${quoted(value)}. Values of ${name} include ${some}.`,
+    );
   }
 }
 

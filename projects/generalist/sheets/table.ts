@@ -1,4 +1,5 @@
 // The two shapes of a spreadsheet: the grid that was saved, and the tables that were meant.
+import { stripVTControlCharacters } from "node:util";
 
 export type Cell = string | number | null;
 
@@ -53,7 +54,7 @@ export const MAX_COLUMNS = 1000;
 export const UNCALCULATED = "#UNCALCULATED";
 
 export const tidyText = (text: string): string | null =>
-  text
+  stripVTControlCharacters(text)
     .normalize("NFC")
     .replace(/[\u200b\u00ad\u2060\ufeff]/g, "")
     .replace(/[\s\p{Cc}]+/gu, " ")

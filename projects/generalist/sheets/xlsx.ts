@@ -4,6 +4,7 @@ import { unzipSync } from "fflate";
 import { SaxesParser } from "saxes";
 import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
 import { formatBytes } from "../../../lib/kit/meter.ts";
+import { excelDate } from "./dates.ts";
 import { MAX_CELLS, MAX_COLUMNS, tidyText, UNCALCULATED } from "./table.ts";
 import type { Cell, Grid, Range } from "./table.ts";
 
@@ -204,9 +205,5 @@ function valueOf(saved: string, { t: type = "n", s: style }: Attributes, workboo
   const shows = workbook.styles[Number(style ?? 0)] ?? "number";
   const days = Number(saved);
   if (shows === "number" || days < 0 || days > 2_958_465) return days;
-  // Excel believes in 29 February 1900, so its days before that are one out.
-  const sinceUnix = workbook.startsIn1904 ? days - 24_107 : days - (days < 60 ? 25_568 : 25_569);
-  const [date, time] = new Date(Math.round(sinceUnix * 86_400) * 1000).toISOString().split(/[T.]/);
-  if (days < 1) return time;
-  return time === "00:00:00" ? date : `${date} ${time}`;
+  return excelDate(days, workbook.startsIn1904);
 }
