@@ -22,7 +22,12 @@ const fileOf = (path: string) => path.replace(/(^|\/)$/, "$1index.html");
 const swapIn = (page, path: string) =>
   page.evaluate(
     ([url, source]) => {
-      history.replaceState(null, "", url);
+      // The head stays, so the icon's relative address must not move with the base.
+      const icon = document.querySelector<HTMLLinkElement>("link[rel=icon]")!;
+      icon.setAttribute("href", icon.href);
+      const base = document.querySelector("base") ?? document.createElement("base");
+      base.href = url;
+      document.head.prepend(base);
       document.body = new DOMParser().parseFromString(source, "text/html").body;
     },
     [built.url + path, read(fileOf(path))],
