@@ -1,6 +1,9 @@
 // Transformers.js, kept off the network. Its own downloader writes in place, so an interrupted
 // download would fail for ever after; ours fetches the files first and the library only reads them.
 import { existsSync, statSync } from "node:fs";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { DownloadError, downloadFromHub } from "./download.ts";
 import { WorkbookError } from "./errors.ts";
@@ -10,9 +13,36 @@ export type Transformers = typeof import("@xenova/transformers");
 
 export const modelsDir = (): string => join(settings.cacheDir, "models");
 
+let quietened = false;
+
+/**
+ * Loading a merged decoder, such as Whisper's, prints a hundred harmless warnings. The runtime heeds
+ * a log level only for a model in a file, and the library hands it bytes. So they become a file.
+ */
+function quietenRuntime(): void {
+  if (quietened) return;
+  quietened = true;
+  const library = createRequire(import.meta.url).resolve("@xenova/transformers");
+  const { InferenceSession } = createRequire(library)("onnxruntime-node");
+  const create = InferenceSession.create.bind(InferenceSession);
+  InferenceSession.create = async (model: unknown, options?: object) => {
+    const bytes =
+      model instanceof Uint8Array && Buffer.from(model.buffer, model.byteOffset, model.byteLength);
+    if (!bytes || !bytes.includes("use_cache_branch")) return create(model, options);
+    const folder = await mkdtemp(join(tmpdir(), "workbook-model-"));
+    try {
+      await writeFile(join(folder, "model.onnx"), bytes);
+      return await create(join(folder, "model.onnx"), { logSeverityLevel: 3 });
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  };
+}
+
 /** The library, set to read models from disk only: by hub name from the cache, or by full path. */
 export async function loadTransformers(): Promise<Transformers> {
   const transformers = await import("@xenova/transformers");
+  quietenRuntime();
   Object.assign(transformers.env, {
     allowRemoteModels: false,
     localModelPath: modelsDir(),
