@@ -7,8 +7,9 @@ import { resample } from "./grey.ts";
 import { CONTENTS, predict, trainedNetwork } from "./network.ts";
 import { bottomByCoordinates, bottomByPieces } from "./orientation.ts";
 
-/** A square whose likeliest content has a lower chance than this is reported. */
-export const SURE = 0.75;
+/** The likeliest content must be likely in itself, and twice as likely as the next. */
+const isDoubtful = ([best, next]: Doubt["candidates"]): boolean =>
+  best.chance < 0.45 || best.chance < 2 * next.chance;
 
 export interface Doubt {
   square: string;
@@ -86,7 +87,7 @@ export async function readDiagram(
   const squares = bottom === "w" ? asDrawn : asDrawn.toReversed();
   const contents = squares.map(([best]) => best.piece);
   const doubtful = squares.flatMap((candidates, i) =>
-    candidates[0].chance < SURE ? [{ square: SQUARES[i], candidates: candidates.slice(0, 2) }] : [],
+    isDoubtful(candidates) ? [{ square: SQUARES[i], candidates: candidates.slice(0, 2) }] : [],
   );
   const castling = castlingRights(contents);
   if (known.turn && castling !== "-")

@@ -27,6 +27,8 @@ export type LineReader = (path: string) => Promise<Word[][]>;
 /** Below this, a word is marked as a guess. */
 const SURE = 60;
 const NEURAL_ENGINE = 1;
+/** A file in Tesseract's own, virtual file system, so this holds on Windows too. */
+const QUIET = { debug_file: "/dev/null" };
 
 /** Row by row, which keeps a table's rows together. Then scattered text in uneven light. */
 const ATTEMPTS: Record<string, string>[] = [
@@ -92,7 +94,9 @@ const isProse = (lines: Word[][]): boolean =>
 async function readLines(worker: Worker, path: string): Promise<Word[][]> {
   const scan = await likeAScan(path);
   const read = async (options: Record<string, string>): Promise<Word[][]> =>
-    linesIn((await worker.recognize(scan, options, { text: false, tsv: true })).data.tsv);
+    linesIn(
+      (await worker.recognize(scan, { ...QUIET, ...options }, { text: false, tsv: true })).data.tsv,
+    );
   let best: Word[][] = [];
   for (const options of ATTEMPTS) {
     let lines = await read(options);

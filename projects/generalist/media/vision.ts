@@ -50,8 +50,8 @@ export async function askVisionModel(
     {
       role: "user",
       content: [
-        { type: "text", text },
         { type: "image_url", image_url: picture },
+        { type: "text", text },
       ],
     },
   ]);

@@ -9,10 +9,10 @@ import {
   type Layer,
   type Network,
 } from "../network.ts";
-import { PIECES, type PieceSet } from "./piece-sets.ts";
+import { PIECES, SPRITE, type PieceSet } from "./piece-sets.ts";
 import { pick, sampleSquare, seeded, type Random } from "./samples.ts";
 
-const [SAMPLES, ROUNDS, RATE] = [60_000, 5, 0.006];
+const [SAMPLES, ROUNDS, RATE] = [70_000, 4, 0.006];
 /** Never asking for full certainty keeps the network's doubt meaningful. */
 const SMOOTHING = 0.02;
 /** Hiding some inputs keeps it from leaning on one artist's detail. */
@@ -24,9 +24,17 @@ interface Sample {
   piece?: string;
 }
 
+/** Often the head of one artist's piece on the foot of another's, which makes many more designs. */
+function spriteOf(piece: string, sets: PieceSet[], random: Random): Buffer {
+  const [head, foot] = [pick(sets, random)[piece], pick(sets, random)[piece]];
+  if (random() < 0.6) return head;
+  const cut = Math.floor(random(0.45, 0.8) * SPRITE) * SPRITE * 4;
+  return Buffer.concat([head.subarray(0, cut), foot.subarray(cut)]);
+}
+
 function makeSample(sets: PieceSet[], random: Random): Sample {
   const piece = random() < 0.1 ? undefined : pick(PIECES, random);
-  const drawn = piece ? { sprite: pick(sets, random)[piece], isWhite: piece < "a" } : undefined;
+  const drawn = piece ? { sprite: spriteOf(piece, sets, random), isWhite: piece < "a" } : undefined;
   return { piece, features: featuresOf(sampleSquare(random, drawn).pixels) };
 }
 
