@@ -65,7 +65,8 @@ export function createGateway(options: GatewayOptions): Server {
     if (await waitForTurn(request, response, options)) await sendTo(options.ollama);
   }
 
-  return createServer((request, response) => {
+  // Clients hang up first. A slow laptop would lose a request sent just as the server did.
+  return createServer({ keepAliveTimeout: 3_600_000 }, (request, response) => {
     handle(request, response).catch((error: unknown) => {
       if (response.headersSent) return response.destroy();
       const message =

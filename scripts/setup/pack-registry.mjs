@@ -59,14 +59,17 @@ export async function installFromPack(folder, args, course) {
     response.writeHead(versions.length ? 200 : 404, { "content-type": "application/json" });
     response.end(JSON.stringify({ name: asked, versions: Object.fromEntries(versions) }));
   });
+  // A slow machine's npm reuses a connection that the usual five seconds have closed meanwhile.
+  Object.assign(server, { keepAliveTimeout: 0, headersTimeout: 0, requestTimeout: 0 });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   const cache = mkdtempSync(join(tmpdir(), "workbook-npm-"));
   const local = [`--registry=http://127.0.0.1:${port}`, "--noproxy=127.0.0.1", `--cache=${cache}`];
   try {
-    return await runNpm([...args, ...local, "--offline=false", "--fetch-retries=0"], course);
+    const patient = ["--fetch-timeout=0", "--fetch-retries=2", "--fetch-retry-mintimeout=100"];
+    return await runNpm([...args, ...local, "--offline=false", ...patient], course);
   } finally {
-    server.close();
+    server.close().closeAllConnections();
     rmSync(cache, { recursive: true, force: true });
   }
 }
