@@ -1,12 +1,13 @@
 // The chat without a model: a handful of patterns choose the same tools.
 import { prepareQuestion, runTool, toolFor, type Tool } from "./tools.ts";
 import { account, DECLINED, type Call, type Outcome, type Turn } from "./turn.ts";
-import { textToAdd, withoutPoliteness } from "./wording.ts";
+import { isQuestion, textToAdd, withoutPoliteness } from "./wording.ts";
 
 export const COMMANDS =
   "Try “add buy milk #shopping”, “find milk”, “list”, “delete milk” or “summarize”.";
 
-const FILLER = /^(?:(?:me|all|of|my|the|for|notes?|about|on|tagged|with|tag|id)(?:\s+|$))+/i;
+const FILLER =
+  /^(?:(?:me|all|everything|of|my|the|for|notes?|about|on|tagged|with|tag|id)(?:\s+|$))+/i;
 
 /** "me all my notes about the lease" is about "lease". */
 const subjectOf = (words: string): string =>
@@ -25,7 +26,10 @@ export function route(message: string): Call | undefined {
   if (/^summar(y|i[sz]e)$/i.test(verb)) return { name: "summarize_notes", args: { tag: subject } };
   if (/^(delete|remove|forget)$/i.test(verb))
     return { name: "delete_note", args: { note: subject } };
-  if (!/^(list|show|notes|find|search|look .+)$/i.test(verb)) return undefined;
+  if (!/^(list|show|notes|find|search|look .+)$/i.test(verb)) {
+    // A search changes nothing, so it is a safe guess at any question.
+    return isQuestion(message) ? { name: "search_notes", args: { query: request } } : undefined;
+  }
   if (/^(#\S+)?$/.test(subject)) return { name: "list_notes", args: { tag: subject } };
   return { name: "search_notes", args: { query: subject } };
 }

@@ -40,7 +40,7 @@ function listing({ total, notes }: Page): string {
 
 /** A small model writes "all" where it should leave the tag empty. */
 const tagFrom = ({ tag }: Args): string | undefined =>
-  /^\s*#?(all|any|none|notes?)?\s*$/i.test(tag) ? undefined : tag;
+  /^\s*#?(all|any|everything|none|notes?)?\s*$/i.test(tag) ? undefined : tag;
 
 export function createTools(service: Service): Tool[] {
   async function theOneNote(words: string): Promise<Note> {

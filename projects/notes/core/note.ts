@@ -26,13 +26,15 @@ const tagList = tags
   .transform((given) => (typeof given === "string" ? splitTags(given) : given))
   .pipe(z.array(Tag));
 
+const time = z.iso.datetime("Write it in UTC, as 2026-01-05T09:00:00Z");
+
 export const Note = z.strictObject({
   id: z.string().regex(/^[\w-]{1,64}$/),
   title,
   body,
   tags: z.array(Tag).max(MAX_TAGS),
-  createdAt: z.iso.datetime(),
-  updatedAt: z.iso.datetime(),
+  createdAt: time,
+  updatedAt: time,
   key: z.string().optional().describe("The request that added it, so that a repeat adds nothing"),
 });
 export type Note = z.infer<typeof Note>;
@@ -58,8 +60,8 @@ function allTags({ title, body = "", tags = [] }: Draft): string[] {
 
 export function makeNote(draft: Draft, id: string, now: Date): Note {
   const { title, body = "" } = draft;
-  const time = now.toISOString();
-  return { id, title, body, tags: allTags(draft), createdAt: time, updatedAt: time };
+  const createdAt = now.toISOString();
+  return { id, title, body, tags: allTags(draft), createdAt, updatedAt: createdAt };
 }
 
 /** A tag that came from the text goes when the text loses it. One that was given stays. */

@@ -10,28 +10,37 @@ import { withLock } from "./lock.ts";
 const NAME = "notes.json";
 const MAX_BYTES = 50_000_000;
 
+type Notes = readonly Note[];
+
+interface Job {
+  change(notes: Notes): Notes;
+  resolve(notes: Notes): void;
+  reject(error: unknown): void;
+}
+
 export interface Store {
   folder: string;
-  read(): Promise<readonly Note[]>;
+  read(): Promise<Notes>;
   /** Reads, changes and writes under the lock. If `change` throws, nothing is written. */
-  update(change: (notes: readonly Note[]) => readonly Note[]): Promise<readonly Note[]>;
+  update(change: (notes: Notes) => Notes): Promise<Notes>;
   describe(): Promise<{ file: string; bytes: number; version: number }>;
 }
 
 export function openStore(folder: string): Store {
   const file = join(folder, NAME);
-  let known: { bytes: Buffer; notes: readonly Note[] } | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
+  let known: { bytes: Buffer; notes: Notes } | undefined;
+  const waiting: Job[] = [];
+  let queue = Promise.resolve();
 
   /** Comparing bytes is far quicker than parsing them, and unlike a timestamp it cannot be wrong. */
-  async function read(): Promise<readonly Note[]> {
+  async function read(): Promise<Notes> {
     const bytes = await readBytes(file);
     if (!bytes) return [];
     if (!known?.bytes.equals(bytes)) known = { bytes, notes: parseStore(bytes, file) };
     return known.notes;
   }
 
-  async function write(notes: readonly Note[]): Promise<void> {
+  async function write(notes: Notes): Promise<void> {
     const bytes = formatStore(notes);
     if (bytes.length > MAX_BYTES) {
       throw new AppError("too_large", "The store is full, at 50 MB. Delete some notes first.");
@@ -41,20 +50,29 @@ export function openStore(folder: string): Store {
     known = { bytes, notes };
   }
 
-  const update: Store["update"] = (change) => {
-    // Writes from this process wait in line here, so that only one of them polls for the lock.
-    const done = queue.then(async () => {
+  /** Every change that came in while we waited for the lock shares one write. */
+  async function flush(): Promise<void> {
+    const batch: Job[] = [];
+    try {
       await mkdir(folder, { recursive: true });
-      return withLock(file, async () => {
+      const after = await withLock(file, async () => {
         const before = await read();
-        const after = change(before);
-        if (after !== before) await write(after);
-        return after;
+        batch.push(...waiting.splice(0));
+        const results = applyAll(batch, before);
+        const last = results[results.length - 1];
+        if (last !== before) await write(last);
+        return results;
       });
-    });
-    queue = done.catch(() => {});
-    return done.catch(explain);
-  };
+      batch.forEach((job, index) => job.resolve(after[index]));
+    } catch (error) {
+      for (const job of batch.length > 0 ? batch : waiting.splice(0)) job.reject(error);
+    }
+  }
+
+  const update: Store["update"] = (change) =>
+    new Promise<Notes>((resolve, reject) => {
+      if (waiting.push({ change, resolve, reject }) === 1) queue = queue.then(flush);
+    }).catch(explain);
 
   function explain(error: NodeJS.ErrnoException): never {
     if (!error.syscall) throw error;
@@ -68,6 +86,18 @@ export function openStore(folder: string): Store {
     update,
     describe: async () => ({ file, bytes: (await readBytes(file))?.length ?? 0, version: VERSION }),
   };
+}
+
+/** The notes after each job. One that throws is rejected, and the rest go on without it. */
+function applyAll(jobs: Job[], notes: Notes): Notes[] {
+  return jobs.map(({ change, reject }) => {
+    try {
+      notes = change(notes);
+    } catch (error) {
+      reject(error);
+    }
+    return notes;
+  });
 }
 
 async function readBytes(file: string): Promise<Buffer | undefined> {

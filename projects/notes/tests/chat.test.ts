@@ -26,6 +26,7 @@ test("the router reads each kind of command, and guesses at nothing else", () =>
     "add a note: delete old photos": "add_note delete old photos",
     "Can you note that Al rang?": "add_note Al rang",
     "find my notes about the lease": "search_notes lease",
+    "When is the vet?": "search_notes When is the vet",
     "list notes": "list_notes ",
     "show all my #work notes": "list_notes #work",
     "Summarise my work notes.": "summarize_notes work",

@@ -90,6 +90,14 @@ test("the same key adds one note, even at the same moment", async () => {
   assert.deepEqual(await titlesIn(service), ["Once"]);
 });
 
+test("one write that fails does not take its neighbours with it", async () => {
+  const service = newService();
+  const writes = [service.add({ title: "A" }), service.delete("x"), service.add({ title: "B" })];
+  const outcomes = (await Promise.allSettled(writes)).map(({ status }) => status);
+  assert.deepEqual(outcomes, ["fulfilled", "rejected", "fulfilled"]);
+  assert.deepEqual(await titlesIn(service), ["B", "A"]);
+});
+
 test("a version 1 store is read, however an editor saved it", async () => {
   const marked = `\ufeff${FIXTURE.replaceAll("\n", "\r\n")}`;
   for (const content of [FIXTURE, marked, Buffer.from(marked, "utf16le")]) {
@@ -105,7 +113,7 @@ test("a damaged store is reported and kept, and works again once it is mended", 
     "",
     "null",
     FIXTURE.slice(0, 200),
-    FIXTURE.replace('"version":1', '"version":2'),
+    JSON.stringify({ version: 2, records: [] }),
     FIXTURE.replace('"tags"', '"labels"'),
     FIXTURE.replace("4e5f6a7b", "0a1b2c3d"),
     Buffer.from(FIXTURE, "latin1"),

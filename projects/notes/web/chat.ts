@@ -16,11 +16,13 @@ let running: AbortController | undefined;
 const button = (label: string, className: string, onclick: () => void): HTMLElement =>
   element("button", { type: "button", className, onclick }, label);
 
+/** Every second part is code. */
+const withCode = (parts: string[]): (Node | string)[] =>
+  parts.map((part, index) => (index % 2 ? element("code", {}, part) : part));
+
 /** A line of an answer, with its ids set back. */
-function line(text: string): (Node | string)[] {
-  const parts = text.split(/ \[([\w-]{6,})\](?=[.?]?$)/);
-  return parts.map((part, index) => (index % 2 ? element("code", {}, ` ${part}`) : part));
-}
+const line = (text: string): (Node | string)[] =>
+  withCode(text.split(/(?<= )\[([\w-]{6,})\](?=[.?]?$)/));
 
 function answerBlock(text: string): HTMLElement {
   const block = element("div", { className: "answer" });
@@ -59,7 +61,8 @@ function draw(entry: Entry): void {
     log.append(element("p", { className: "problem" }, entry.error));
   } else {
     log.append(answerBlock(entry.answer));
-    if (entry.notice) log.append(element("p", { className: "notice" }, entry.notice));
+    if (entry.notice)
+      log.append(element("p", { className: "notice" }, ...withCode(entry.notice.split("`"))));
     if (entry.confirm)
       offer(
         button("Yes", "danger", () => send("yes")),
