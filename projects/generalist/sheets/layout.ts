@@ -1,8 +1,8 @@
 // Finds the tables in a grid, among the titles, merged cells, totals and footnotes around them.
 import { WorkbookError } from "../../../lib/kit/errors.ts";
 import { kindOf } from "./columns.ts";
-import { readAmount } from "./numbers.ts";
 import type { Cell, Grid, Range } from "./table.ts";
+import { findTotals } from "./totals.ts";
 
 export interface Block {
   headings: Cell[];
@@ -20,9 +20,6 @@ interface Line {
 
 const TITLE_LINES = 50;
 const MAX_TABLES = 50;
-const SUMMARY =
-  /^((grand|sub|overall)[- ]?)?(totals?|totale|totaal|sum|summe|gesamt(summe)?|average|mean)\b|\b(sub)?total:?$/i;
-const BARE_SUMMARY = /^((grand|sub)[- ]?)?(totals?|totale|totaal|sum|summe|gesamt|average) ?:?$/i;
 const FOOTNOTE =
   /^([#*†©(`]|(notes?|sources?|generated|exported|printed|end of|page)\b|\d+ (rows|records))/i;
 
@@ -85,7 +82,7 @@ function findHeader(top: Line[], grid: Grid): number {
   // The clearest case: scattered words, then the first full row, all labels, then values.
   const full = top.findIndex((line) => line.filled.length >= usual || !isLabels(line));
   const isClear = full > 1 && top[full].filled.length >= usual && isLabels(top[full]);
-  if (isClear && top[full + 1] && !isLabels(top[full + 1])) {
+  if (isClear && !top.slice(full + 1, full + 3).every(isLabels)) {
     const [above, { cells, filled }] = [top[full - 1], top[full]];
     const sharesCell = cells.some((cell, at) => cell !== null && cell === above.cells[at]);
     const needsAbove = sharesCell || new Set(filled).size < filled.length;
@@ -203,13 +200,13 @@ function tidyBody(headings: Cell[], lines: Line[], grid: Grid, assumed: string[]
     width > 2 && body.length > 1 && isLone(body[0]) && !/^#/.test(String(body[0].filled[0]));
   if (hasSections)
     assumed.push('Rows with one label head the rows below: see the column "section".');
-  const isSummary = summaryFinder(body.find((line) => !isLone(line)));
+  const totals = findTotals(body.map(({ cells }) => cells));
   const rows: Cell[][] = [];
   let section: Cell = null;
   for (const [index, line] of body.entries()) {
     if (isLone(line) && isComment(line)) leaveOut(line, "a note");
     else if (hasSections && isLone(line)) section = line.filled[0];
-    else if (isSummary(line, index === body.length - 1)) leaveOut(line, "a total");
+    else if (totals.has(index)) leaveOut(line, "a total");
     else {
       if (grid.separator) checkWidth(line, headings, grid, assumed);
       rows.push(hasSections ? [section, ...line.cells] : line.cells);
@@ -237,41 +234,4 @@ function checkWidth(
   const note = "Some rows have fewer values than the header. Their last columns are empty.";
   if (cells.length <= headings.findLastIndex(Boolean) && !assumed.includes(note))
     assumed.push(note);
-}
-
-/**
- * Given each row in turn, says which are totals. A label is not enough, as Total is also an oil
- * company: the row must add up, or lack the other labels, or be a bare "Total" at the very end.
- */
-function summaryFinder(sample?: Line): (line: Line, isLast: boolean) => boolean {
-  const labels = (line?: Line) => line?.filled.filter((cell) => kindOf(cell) !== "number") ?? [];
-  const usualLabels = labels(sample).length;
-  const seen: Line[] = [];
-  let sinceSummary = 0;
-  function addsUp({ cells }: Line, from: number): boolean {
-    return (["point", "comma"] as const).some((mark) => {
-      const value = (cell: Cell = null) =>
-        typeof cell === "number" ? cell : (readAmount(cell ?? "")?.[mark] ?? 0);
-      const sum = (at: number) =>
-        seen.slice(from).reduce((all, line) => all + value(line.cells[at]), 0);
-      return cells.some((cell, at) => value(cell) !== 0 && Math.abs(sum(at) - value(cell)) < 0.011);
-    });
-  }
-  return (line, isLast) => {
-    const label = line.filled.find((cell) => typeof cell === "string" && SUMMARY.test(cell));
-    const isFound = label
-      ? (labels(line).length < usualLabels && labels(line)[0] === label) ||
-        (isLast && BARE_SUMMARY.test(String(label)) && labels(line).length === 1) ||
-        (seen.length > 0 &&
-          (addsUp(line, sinceSummary) || (isLast && addsUp(line, 0))) &&
-          labels(line).length <= 2)
-      : isLast &&
-        seen.length > 1 &&
-        usualLabels > 0 &&
-        labels(line).length === 0 &&
-        addsUp(line, 0);
-    if (isFound) sinceSummary = seen.length;
-    else seen.push(line);
-    return isFound;
-  };
 }

@@ -129,12 +129,10 @@ function refuseDoubt({ name, doubt }: Column, sql: string, words: Set<string>): 
 function comparisonsIn(sql: string): { name: string; value: string }[] {
   const pattern = `(${NAME})"?\\s*(?:=|!=|<>|(?:NOT )?IN\\s*\\()((?:[\\s,]*${LITERAL.source})+)`;
   return [...sql.matchAll(new RegExp(pattern, "giu"))].flatMap(([, name, list]) =>
-    list
-      .match(LITERAL)!
-      .map((literal) => ({
-        name: name.toLowerCase(),
-        value: literal.slice(1, -1).replaceAll("''", "'"),
-      })),
+    list.match(LITERAL)!.map((literal) => ({
+      name: name.toLowerCase(),
+      value: literal.slice(1, -1).replaceAll("''", "'"),
+    })),
   );
 }
 

@@ -139,6 +139,11 @@ describe("layout", () => {
     assert.equal(csv("Film,Gross\nAlien,3\nTotal Recall,9").tables[0].rows.length, 2);
   });
 
+  test("a rating called Average is no average, and a real one is left out", () => {
+    assert.equal(csv("Rating,Count\nGood,5\nPoor,1\nAverage,6").tables[0].rows.length, 3);
+    assert.equal(csv("Name,Mark\nAl,5\nBo,1\nSum,6\nAverage,3").tables[0].rows.length, 2);
+  });
+
   test("years may head columns, a header may be missing, and tables may be stacked", () => {
     assert.deepEqual(names(csv("Order,2023,2024\nx,5,6").tables[0]), ["order_", "_2023", "_2024"]);
     assert.deepEqual(csv("Oslo,tea,1.5\nRome,rice,20").tables[0].rows, rows);

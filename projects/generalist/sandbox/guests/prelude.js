@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unused-expressions, @typescript-eslint/ban-ts-comment */
 // Runs inside QuickJS before the job, and gives it the few globals that scripts expect.
 // The refusals here only explain. What protects the machine is that nothing else is handed in.
 // @ts-nocheck -- these are QuickJS's globals, not Node's.
