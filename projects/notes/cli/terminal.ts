@@ -60,9 +60,9 @@ export async function converse(newChat: () => Chat): Promise<void> {
     else if (line.trim()) {
       running = new AbortController();
       try {
-        const { answer, notice, confirm } = await send(chat, line, running.signal);
+        const { answer, notice, confirm, by } = await send(chat, line, running.signal);
         if (notice && notice !== lastNotice) remark(notice);
-        lastNotice = notice;
+        if (notice || by === "model") lastNotice = notice;
         console.log(asText(answer) + (confirm ? " (yes or no)" : ""));
       } catch (error) {
         remark(running.signal.aborted ? "Stopped." : messageOf(error));

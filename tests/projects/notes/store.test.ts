@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { build } from "esbuild";
 import { Linter } from "eslint";
 import fc from "fast-check";
 import { root } from "../../../lib/kit/settings.ts";
@@ -19,15 +20,33 @@ import { openStore } from "../../../projects/notes/memory/store.ts";
 import { createService } from "../../../projects/notes/service/service.ts";
 import { newFolder, titlesIn } from "../../../projects/notes/tests/support.ts";
 
+// Bundled once, because compiling and loading it in five processes would take most of this file's time.
+const WRITER = join(newFolder(), "writer.mjs");
+await build({
+  entryPoints: [join(import.meta.dirname, "writer.ts")],
+  outfile: WRITER,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  external: ["@langchain/*"],
+  banner: { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' },
+  plugins: [
+    {
+      name: "lazy",
+      setup: (it) => it.onResolve({ filter: /(agent|server)\.ts$/ }, () => ({ external: true })),
+    },
+  ],
+});
+
 function workspace() {
   const WORKSPACE_DIR = newFolder();
   const folder = join(WORKSPACE_DIR, "notes");
   const options = {
     env: { ...process.env, WORKSPACE_DIR },
-    execArgv: ["--import", "tsx"],
+    execArgv: [],
     silent: true,
   };
-  const writer = (...args) => fork(join(import.meta.dirname, "writer.ts"), args, options);
+  const writer = (...args) => fork(WRITER, args, options);
   return { folder, writer, service: createService(openStore(folder)) };
 }
 
