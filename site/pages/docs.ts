@@ -19,6 +19,8 @@ const CHAPTERS: Record<string, string[]> = {
     "cheat-sheet",
     "your-courses",
     "your-pictures",
+    "documents",
+    "web",
     "starters",
     "settings",
   ],

@@ -1,0 +1,109 @@
+import type { Passage } from "../../lib/documents.ts";
+import { exercise, expect, type Exercises } from "../../lib/kit/exercise.ts";
+
+type Plan = (
+  stored: string[],
+  texts: string[],
+  idOf: (text: string) => string,
+) => { embed: string[]; remove: string[] };
+
+const idOf = (text: string): string => `id-${text}`;
+const listed = (items: unknown): string =>
+  JSON.stringify(Array.isArray(items) ? items.toSorted() : items);
+
+const PASSAGES: Passage[] = [
+  { id: "lease.pdf", page: 2, score: 0.6, text: "The rent is due monthly. It is 950 pounds." },
+  {
+    id: "lease.pdf",
+    page: 5,
+    score: 0.4,
+    text: "The tenant may not keep pets,\nunless the owner agrees. Zoë's café is exempt.",
+  },
+];
+
+export const exercises: Exercises = {
+  "11-sync": exercise({
+    title: "Replace an edited file's chunks",
+    hints: [
+      "There are two questions. Which texts have no stored id? Which stored ids have no text?",
+      "`new Set(texts)` drops repeats, and `new Set(texts.map(idOf))` is what should be stored.",
+    ],
+    check(plan: Plan) {
+      const cases: [string, before: string[], now: string[], embed: string[], gone: string[]][] = [
+        ["a new file", [], ["a", "b"], ["a", "b"], []],
+        ["an unchanged file", ["a", "b"], ["a", "b"], [], []],
+        ["a file with one chunk edited", ["a", "b", "c"], ["a", "x", "c"], ["x"], ["b"]],
+        ["a file with a new first chunk", ["a", "b"], ["x", "a", "b"], ["x"], []],
+        ["a file that was emptied", ["a", "b"], [], [], ["a", "b"]],
+        ["a file that has a new text twice", ["a"], ["a", "x", "x"], ["x"], []],
+      ];
+      for (const [situation, before, now, embed, gone] of cases) {
+        const got = plan(before.map(idOf), now, idOf);
+        for (const [key, wanted] of [
+          ["embed", embed],
+          ["remove", gone.map(idOf)],
+        ] as const) {
+          expect(
+            listed(got?.[key]) === listed(wanted),
+            `For ${situation}, \`${key}\` should be \`${listed(wanted)}\`, not \`${listed(got?.[key])}\`.`,
+          );
+        }
+      }
+    },
+  }),
+
+  "11-mrr": exercise({
+    title: "A measure that rewards first place",
+    hints: [
+      "`row.indexOf(true)` is the first right result's index, or -1. Places count from 1.",
+      "A question with no right result scores 0, and still counts as a question.",
+    ],
+    check(meanReciprocalRank: (rankings: boolean[][]) => number) {
+      const cases: [situation: string, rows: string[], wanted: number][] = [
+        ["one question, right in first place", ["x--"], 1],
+        ["one question, right in fourth place", ["---x"], 0.25],
+        ["one question, right in second and third place", ["-xx"], 0.5],
+        ["two questions, right in first and in second place", ["x-", "-x"], 0.75],
+        ["two questions, one right in first place and one never", ["x-", "--"], 0.5],
+        ["one question with no results", [""], 0],
+      ];
+      for (const [situation, rows, wanted] of cases) {
+        const got = meanReciprocalRank(rows.map((row) => [...row].map((mark) => mark === "x")));
+        expect(
+          Math.abs(got - wanted) < 1e-9,
+          `For ${situation}, I expected ${wanted}, not ${got}.`,
+        );
+      }
+    },
+  }),
+
+  "11-quote": exercise({
+    title: "Check a quote",
+    hints: [
+      "Bring the quote and each passage to the same plain form, then compare those.",
+      "`text.toLowerCase().match(/[\\p{L}\\p{N}]+/gu)` gives the words, or `null`.",
+      "Join the words with spaces, and put a space at each end too, so that 95 is not found in 950.",
+    ],
+    check(findQuote: (quote: string, passages: Passage[]) => Passage | undefined) {
+      const cases: [quote: string, page: number | undefined][] = [
+        ["The rent is due monthly.", 2],
+        ["the tenant may NOT keep pets unless the owner agrees", 5],
+        ["“Zoë’s café is exempt”", 5],
+        ["The tenant may keep pets", undefined],
+        ["monthly due is rent", undefined],
+        ["It is 95", undefined],
+        ["The rent", undefined],
+        ["", undefined],
+      ];
+      const name = (page?: number) => (page ? `the passage on page ${page}` : "no passage");
+      for (const [quote, page] of cases) {
+        const got = findQuote(quote, PASSAGES)?.page;
+        const texts = PASSAGES.map(({ text }) => JSON.stringify(text)).join(" and ");
+        expect(
+          got === page,
+          `For the quote "${quote}", I expected ${name(page)} and got ${name(got)}. The passages are ${texts}.`,
+        );
+      }
+    },
+  }),
+};

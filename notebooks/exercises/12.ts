@@ -1,0 +1,116 @@
+import { exercise, expect, type Exercises } from "../../lib/kit/exercise.ts";
+import type { WebPage } from "../../lib/web.ts";
+
+type Get = (url: string) => Promise<{ body?: string; location?: string }>;
+type Follow = (url: string, get: Get, isSafe: (url: string) => boolean) => Promise<string>;
+type Read = (url: string) => Promise<WebPage>;
+
+const SITE = "https://news.test";
+
+/** /hop/3 is three redirects away from a page. */
+function pretendNetwork(requested: string[]): Get {
+  return async (url) => {
+    expect(requested.push(url) < 50, "Your code followed 50 redirects, and was still going.");
+    expect(
+      URL.canParse(url),
+      `You requested \`${url}\`. Resolve it against the page that sent it.`,
+    );
+    const { pathname } = new URL(url);
+    const hops = Number(/^\/hop\/(\d+)/.exec(pathname)?.[1]);
+    if (hops > 0) return { location: `/hop/${hops - 1}` };
+    if (pathname === "/trap") return { location: "http://router.test/admin" };
+    if (pathname === "/loop") return { location: `${SITE}/loop` };
+    return { body: `the page at ${url}` };
+  };
+}
+
+export const exercises: Exercises = {
+  "12-links": exercise({
+    title: "Catch invented links",
+    hints: [
+      "`answer.match(/https?:\\/\\/\\S+/g)` finds the candidates, or gives `null`.",
+      "Cut each at `#`, then strip any of `.,;:!?)]` from its end.",
+      "Compare whole addresses. One that only starts like a real one is still invented.",
+    ],
+    check(inventedLinks: (answer: string, seen: string[]) => string[]) {
+      const seen = [`${SITE}/fares`, "http://isles.test/ronsay"];
+      const cases: [answer: string, invented: string[]][] = [
+        ["It costs £14.60.", []],
+        [`See ${SITE}/fares.`, []],
+        [`It is £14.60 [${SITE}/fares#adults] (http://isles.test/ronsay).`, []],
+        [`See ${SITE}/prices, or ${SITE}/prices!`, [`${SITE}/prices`]],
+        [
+          `See ${SITE}/fares-2026 and http://a.test/b.html`,
+          [`${SITE}/fares-2026`, "http://a.test/b.html"],
+        ],
+        [`See ${SITE}/fare`, [`${SITE}/fare`]],
+      ];
+      for (const [answer, invented] of cases) {
+        const [got, wanted] = [inventedLinks(answer, seen), invented].map((x) => JSON.stringify(x));
+        expect(
+          got === wanted,
+          `With ${seen.join(" and ")} seen, "${answer}" should give \`${wanted}\`, not \`${got}\`.`,
+        );
+      }
+    },
+  }),
+
+  "12-hops": exercise({
+    title: "Guard every hop",
+    hints: [
+      "Loop at most six times: the first request, and five redirects.",
+      "Call `isSafe` inside the loop, before `get`.",
+      "`new URL(location, url).href` turns a relative location into a whole address.",
+    ],
+    async check(follow: Follow) {
+      const isSafe = (url: string) => !url.includes("router.test");
+      const cases: [situation: string, url: string, ends?: string][] = [
+        ["a page with no redirect", `${SITE}/story`, `${SITE}/story`],
+        ["five relative redirects", `${SITE}/hop/5`, `${SITE}/hop/0`],
+        ["an unsafe address", "http://router.test/admin"],
+        ["a redirect to an unsafe address", `${SITE}/trap`],
+        ["six redirects", `${SITE}/hop/6`],
+        ["a page that redirects to itself", `${SITE}/loop`],
+      ];
+      for (const [situation, url, ends] of cases) {
+        const requested: string[] = [];
+        const result = follow(url, pretendNetwork(requested), isSafe);
+        const got = await (ends ? result : result.catch(() => undefined));
+        expect(requested.every(isSafe), `For ${situation}, you requested the unsafe address.`);
+        expect(requested.length <= 6, `For ${situation}, you made more than six requests.`);
+        const wanted = ends && `the page at ${ends}`;
+        expect(got === wanted, `For ${situation}, I expected ${wanted ?? "an error"}, not ${got}.`);
+      }
+    },
+  }),
+
+  "12-several": exercise({
+    title: "Read several, survive the dead ones",
+    hints: [
+      "Use a `for … of` loop, and leave it as soon as you have enough.",
+      "Put `try` and `catch` inside the loop, so that one failure costs one page.",
+      "Keep the pages in a `Map` under `page.url`, not under the address that you asked for.",
+    ],
+    async check(readSeveral: (urls: string[], read: Read, count: number) => Promise<WebPage[]>) {
+      const cases: [urls: string, wanted: string, requests: number][] = [
+        ["a b c", "a b", 2],
+        ["dead a dead b c", "a b", 4],
+        ["a moved-to-a b", "a b", 3],
+        ["dead a", "a", 2],
+        ["dead", "", 1],
+      ];
+      for (const [urls, wanted, requests] of cases) {
+        let made = 0;
+        const read: Read = async (url) => {
+          made++;
+          if (url === "dead") throw new Error("dead answered with status 404.");
+          return { url: url.replace("moved-to-", ""), title: "A page", text: "Some text." };
+        };
+        const got = (await readSeveral(urls.split(" "), read, 2)).map(({ url }) => url).join(" ");
+        const asked = `Asked for two pages of "${urls}"`;
+        expect(got === wanted, `${asked}, I expected "${wanted}" and got "${got}".`);
+        expect(made === requests, `${asked}, you made ${made} requests. It takes ${requests}.`);
+      }
+    },
+  }),
+};
