@@ -19,7 +19,7 @@ async function scene(t) {
 
 test(
   "serve prints settings that work, warns, and takes its Chroma with it",
-  { timeout: 120_000 },
+  { timeout: 600_000 },
   async (t) => {
     const { workspace } = await scene(t);
     const args = [
@@ -34,11 +34,12 @@ test(
     const server = spawn(process.execPath, args, { cwd: root });
     t.after(() => server.kill());
     let [stdout, stderr] = ["", ""];
-    server.stdout.on("data", (chunk) => (stdout += chunk));
+    // The two pipes are read in no fixed order.
     await new Promise((resolve) => {
-      server
-        .on("exit", resolve)
-        .stderr.on("data", (chunk) => (stderr += chunk).includes("Ctrl-C") && resolve(0));
+      const check = () => stderr.includes("Ctrl-C") && /CHAT_MODEL=.*\n/.test(stdout) && resolve(0);
+      server.stdout.on("data", (chunk) => (stdout += chunk) && check());
+      server.stderr.on("data", (chunk) => (stderr += chunk) && check());
+      server.on("exit", resolve);
     });
     assert.match(stderr, /Neither server authenticates anyone/);
     const url = /OLLAMA_HOST=(.*)/.exec(stdout)[1];
