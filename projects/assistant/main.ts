@@ -1,10 +1,7 @@
 // Does what the command line asks, and opens only what that needs.
-import { openMemory, type Database } from "../../lib/kit/memory/index.ts";
-import { createModel } from "../../lib/model.ts";
+import { openMemory } from "../../lib/kit/memory/index.ts";
 import { checkQuestion } from "../agent/conversation.ts";
 import { note, printable } from "../agent/terminal.ts";
-import { createAssistant } from "./assistant.ts";
-import { answerAloud, chat, showBriefly } from "./chat.ts";
 import type { Wishes } from "./flags.ts";
 import * as manage from "./manage.ts";
 import { DEFAULT_SESSION, openStore, sessionName } from "./sessions.ts";
@@ -34,24 +31,10 @@ export async function main(wishes: Wishes): Promise<void> {
     if (job === "list") return print(await manage.sessions(store));
     if (job === "history") return print(await manage.history(store, session));
     if (job === "delete-session") return print(await manage.removeSession(store, what));
+    const { talk } = await import("./talk.ts");
     await talk(wishes, session, memory, store);
   } finally {
     await store?.close();
     memory.close();
   }
-}
-
-async function talk(
-  wishes: Wishes,
-  session: string,
-  memory: Database,
-  store: Store,
-): Promise<void> {
-  const { job, what: question, engine, json } = wishes;
-  const model = await createModel();
-  const assistant = createAssistant({ model, memory, store, engine, onNotice: note });
-  if (!job) return chat({ assistant, memory, store, model: model.model, session });
-  if (!json) return answerAloud(assistant, session, question);
-  const outcome = await assistant(session, question, { onStep: showBriefly });
-  console.log(JSON.stringify({ ...outcome, model: model.model }));
 }

@@ -13,9 +13,9 @@ import { findFacts } from "./tools/memory.ts";
 import { contentWords, wordsNotIn } from "./words.ts";
 
 /** A passage this near is read without asking the model. Both come from the handbook's tuning set. */
-const NEAR_PASSAGE = 0.25;
+const NEAR_PASSAGE = 0.28;
 /** Questions on other subjects seldom score this much. */
-const SAME_SUBJECT = 0.35;
+const SAME_SUBJECT = 0.4;
 /** For a fact that shares no word with a question that is not about the user. */
 const NEAR_FACT = 0.45;
 const PAGES_TO_READ = 2;

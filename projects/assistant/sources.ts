@@ -1,7 +1,7 @@
 // What a search found, and the few lines of it that the model gets to read.
 import { chunk } from "../../lib/chunks.ts";
-import { embed, similarity } from "../../lib/embeddings.ts";
-import { vectorOf } from "../../lib/kit/documents/vectors.ts";
+import { closeReading } from "../../lib/documents.ts";
+import { embed } from "../../lib/embeddings.ts";
 import { foundNothing, type Step } from "../agent/turn.ts";
 import { contentWords, wordsNotIn } from "./words.ts";
 
@@ -14,7 +14,7 @@ export interface Source {
 export const READING_TOOLS = ["search_documents", "search_web", "fetch_page"];
 
 const EXTRACT_CHARACTERS = 400;
-const MAX_EXTRACTS = 5;
+const MAX_EXTRACTS = 6;
 
 /** A page is one source whatever it holds, so that its text cannot pose as another's citation. */
 export function sourcesIn(step: Step): Source[] {
@@ -36,7 +36,7 @@ export async function bestExtracts(sources: Source[], question: string): Promise
       if (scored.has(text)) continue;
       // An embedding blurs a rare name or a code, so shared words count for a little too.
       const shared = (asked - wordsNotIn(question, text).length) / (asked || 1);
-      const score = similarity(wanted, await vectorOf(text)) + 0.2 * shared;
+      const score = (await closeReading(wanted, text)) + 0.1 * shared;
       scored.set(text, { citation, text, score });
     }
   }

@@ -1,5 +1,5 @@
 // The conversation as the model reads it. The stored one is never changed.
-import { listFacts, type Database } from "../../lib/kit/memory/index.ts";
+import { wasDeleted, type Database } from "../../lib/kit/memory/index.ts";
 import type { Step, Turn } from "../agent/turn.ts";
 import { withFacts } from "./examples.ts";
 import { READING_TOOLS } from "./sources.ts";
@@ -19,13 +19,12 @@ export function asRead(turn: Turn): Turn {
 }
 
 /**
- * The earlier turns. One that quotes a fact which is no longer stored is left out, or else
+ * The earlier turns. One that quotes a fact which has been deleted is left out, or else
  * "forget" would have no effect until that turn left the window. So is one that was cut off.
  */
 export function earlierTurns(turns: Turn[], memory: Database): Turn[] {
-  const stored = new Set(listFacts(memory).map(({ text }) => text));
   const isCurrent = ({ name, result }: Step) =>
-    READING_TOOLS.includes(name) || factsIn(result).every(({ text }) => stored.has(text));
+    READING_TOOLS.includes(name) || factsIn(result).every(({ id }) => !wasDeleted(memory, id));
   return turns
     .filter(({ answer, steps }) => answer !== undefined && steps.every(isCurrent))
     .map(asRead)

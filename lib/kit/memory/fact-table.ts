@@ -18,6 +18,14 @@ export const MAX_FACTS = 5000;
 export const listFacts = (database: Database): Fact[] =>
   database.all<Fact>("SELECT id, text, saved FROM facts ORDER BY id");
 
+/** Whether that number was once a fact here. Another workspace's numbers may never have been. */
+export const wasDeleted = (database: Database, id: number): boolean =>
+  database.all(
+    `SELECT 1 FROM sqlite_sequence WHERE name = 'facts' AND seq >= ?1
+     AND NOT EXISTS (SELECT 1 FROM facts WHERE id = ?1)`,
+    id,
+  ).length > 0;
+
 const spelling = (text: string): string => text.toLowerCase().replace(/[.! ]+$/, "");
 
 function tidy(written: string): string {

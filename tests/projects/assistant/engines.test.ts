@@ -315,3 +315,11 @@ test("an index that cannot be read is reported once, and other questions are ans
   assert.equal(notices.length, 1);
   assert.match(notices[0], /without your documents.*id\.json is damaged/);
 });
+
+test("a session that is carried on in another workspace keeps the turns that used facts", async () => {
+  const [here, there] = [await setUp("hand", [says("Hi")]), await setUp("hand", [says("Hi")])];
+  there.store.checkpointer = here.store.checkpointer;
+  await here.ask("I live in Leeds.");
+  await there.ask("Hello again");
+  assert.match(read(there.requests[0]), /I live in Leeds/);
+});
