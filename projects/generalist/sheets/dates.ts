@@ -6,7 +6,7 @@ export type DateOrder = NonNullable<Conventions["dates"]>;
 /** The date under each order that the text allows. 01/02/2024 allows both, and they differ. */
 export type Day = Partial<Record<DateOrder, string>>;
 
-const MONTHS =
+export const MONTHS =
   "january february march april may june july august september october november december".split(
     " ",
   );

@@ -8,7 +8,8 @@ import type { Table } from "./table.ts";
 
 export const MAX_QUERIES = 3;
 
-const INSTRUCTION = "Write one SQLite query whose result is the answer to the question.";
+const INSTRUCTION =
+  "Write one SQLite query whose result is the answer to the question. Dates are YYYY-MM-DD.";
 
 const EXAMPLES: Example[] = [
   [
@@ -58,10 +59,12 @@ export function buildSheetGraph(model: BaseChatModel, tables: Table[]) {
   async function write({ question, description, errors }: State) {
     // The first try may use all of SQL. A model that has slipped is held to the real names.
     const pattern = errors.length > 0 ? patternFor(tables) : undefined;
+    // Shown its failed query, a small model copies it. So it is shown only what was wrong.
+    const faults = errors.map((error) => error.slice(error.lastIndexOf("\nError: ") + 1));
     const { sql = "" } = await askFor(model, {
       instruction: INSTRUCTION,
       examples: EXAMPLES,
-      message: [description, ...errors, `Question: ${question}`].join("\n"),
+      message: [description, ...faults, `Question: ${question}`].join("\n"),
       shapes: [{ sql: { type: "string", pattern } }],
     });
     return { sql };
@@ -83,8 +86,10 @@ export function buildSheetGraph(model: BaseChatModel, tables: Table[]) {
     }
   }
 
-  const next = ({ result, errors }: State) =>
-    result === undefined && errors.length < MAX_QUERIES ? "write" : END;
+  function next({ result, errors }: State): "write" | typeof END {
+    const isStuck = errors.length >= MAX_QUERIES || new Set(errors).size < errors.length;
+    return result !== undefined || isStuck ? END : "write";
+  }
 
   return new StateGraph(SheetState)
     .addNode("inspect", inspect)

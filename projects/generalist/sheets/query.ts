@@ -2,6 +2,7 @@
 import { WorkbookError } from "../../../lib/kit/errors.ts";
 import { packageFolder } from "../extras/index.ts";
 import { runInJail, type Limits } from "../sandbox/jail.ts";
+import { MONTHS } from "./dates.ts";
 import type { Cell, Column, Table } from "./table.ts";
 
 const LIMITS: Limits = { seconds: 20, megabytes: 512, characters: 100_000 };
@@ -32,8 +33,15 @@ const wordsOf = (text: string): string =>
 const mentions = (question: string, value: string): boolean =>
   wordsOf(question).includes(wordsOf(value));
 
-const ABOUT_TIME =
-  /\b(\d{4}|jan|feb|march|apr|may|jun|jul|aug|sep|oct|nov|dec|date|day|week|month|quarter|year|when)/i;
+/** The months that a question names and a column holds, as patterns: "April" gives 2025-04%. */
+function monthsNamed(question: string, dates: string[]): string[] {
+  const years: string[] = question.match(/\b\d{4}\b/g) ?? [];
+  const months = [...new Set(dates.map((date) => date.slice(0, 7)))].sort().filter((month) => {
+    const name = MONTHS[Number(month.slice(5)) - 1];
+    return mentions(question, name) && (years.length === 0 || years.includes(month.slice(0, 4)));
+  });
+  return months.map((month) => `${month}%`);
+}
 
 /**
  * The model sees names and a few values, never the rows, so a table's length costs nothing. A small
@@ -51,13 +59,15 @@ export function describeTables(tables: Table[], question = ""): string {
     const namesAny = named.some(({ length }) => length > 0);
     const columns = table.columns.map(({ name, type }, at) => {
       const all = values[at];
+      if (type === "number") return `${name} REAL`;
+      if (type === "date") {
+        const months = monthsNamed(question, all).slice(0, shown).map(quoted);
+        return `${name} DATE${months.length > 0 ? ` (LIKE ${months.join(", ")})` : ""}`;
+      }
       const isCategory = all.length <= shown && all.length < table.rows.length;
-      const ofText = namesAny ? named[at] : isCategory ? all : [];
-      const ofDates = ABOUT_TIME.test(question) ? all.slice(0, 1) : [];
-      const examples = (type === "date" ? ofDates : ofText).slice(0, shown).map(quoted);
+      const examples = (namesAny ? named[at] : isCategory ? all : []).slice(0, shown).map(quoted);
       const more = examples.length < all.length ? ", ..." : "";
-      const listed = examples.length > 0 ? ` (${examples.join(", ")}${more})` : "";
-      return `${name} ${type === "number" ? "REAL" : type.toUpperCase()}${listed}`;
+      return `${name} TEXT${examples.length > 0 ? ` (${examples.join(", ")}${more})` : ""}`;
     });
     return `Table ${table.name}: ${columns.join(", ")}`;
   };

@@ -307,6 +307,12 @@ describe("queries", () => {
     );
   });
 
+  test("the description gives a month that the question names, and no other date", () => {
+    const days = csv("Day,N\n2024-12-01,1\n2025-04-09,2").tables;
+    assert.equal(describeTables(days, "In April?"), "Table t: day DATE (LIKE '2025-04%'), n REAL");
+    assert.equal(describeTables(days, "To one decimal?"), "Table t: day DATE, n REAL");
+  });
+
   test("the pattern allows real names only", () => {
     const pattern = new RegExp(patternFor(tables));
     assert.match(
@@ -325,9 +331,9 @@ describe("queries", () => {
       (await buildSheetGraph(model, tables).invoke({ question: "Where?" })).value,
       "Rome",
     );
-    assert.match(model.received[1].at(-1)!.text, /SELECT town FROM t\nError: no such column/);
+    assert.match(model.received[1].at(-1)!.text, /Error: no such column: town/);
     const state = await buildSheetGraph(
-      scriptedModel(() => "nonsense"),
+      scriptedModel((_, turn) => `{"sql":"try ${turn}"}`),
       tables,
     ).invoke({ question: "Where?" });
     assert.deepEqual([state.result, state.errors.length], [undefined, 3]);
