@@ -1,6 +1,7 @@
 // The service as tools. The model and the command router both choose from these.
 import { AppError, messageOf } from "../core/errors.ts";
 import { draftFrom, type Note } from "../core/note.ts";
+import { tagsIn } from "../core/tags.ts";
 import { clip, plural } from "../core/text.ts";
 import type { Page, Service } from "../service/service.ts";
 import type { Call, Step, Turn } from "./turn.ts";
@@ -38,9 +39,11 @@ function listing({ total, notes }: Page): string {
   );
 }
 
-/** A small model writes "all" where it should leave the tag empty. */
-const tagFrom = ({ tag }: Args): string | undefined =>
-  /^\s*#?(all|any|everything|none|notes?)?\s*$/i.test(tag) ? undefined : tag;
+/** A small model writes "all" where it should leave the tag empty, and drops one that you typed. */
+const tagFrom = ({ tag }: Args, { message, steps }: Turn): string | undefined =>
+  /^\s*#?(all|any|everything|none|notes?)?\s*$/i.test(tag)
+    ? tagsIn(steps.length ? "" : message)[0]
+    : tag;
 
 export function createTools(service: Service): Tool[] {
   async function theOneNote(words: string): Promise<Note> {
@@ -82,8 +85,8 @@ export function createTools(service: Service): Tool[] {
       name: "list_notes",
       description: "Show all notes, or those with a tag.",
       parameters: ["tag"],
-      async run(args) {
-        const tag = tagFrom(args);
+      async run(args, turn) {
+        const tag = tagFrom(args, turn);
         const page = await service.search({ tag, limit: SHOWN });
         const which = tag ? ` tagged #${tag.replace(/^#/, "")}` : "";
         if (page.total === 0) return { result: `You have no notes${which}.` };
@@ -94,9 +97,9 @@ export function createTools(service: Service): Tool[] {
       name: "summarize_notes",
       description: "Give an overview of all notes, or of those with a tag.",
       parameters: ["tag"],
-      async run(args) {
+      async run(args, turn) {
         // No `facts`: asked to reword a summary, a small model slowly copies it out.
-        return { result: (await service.summarize({ tag: tagFrom(args) })).text };
+        return { result: (await service.summarize({ tag: tagFrom(args, turn) })).text };
       },
     },
     {

@@ -5,10 +5,17 @@ import { fold, keywordsIn, stem, wordsIn } from "./text.ts";
 /** Notes are replaced and never changed, so each is folded once. */
 const folded = new WeakMap<Note, { head: string; body: string }>();
 
+/** With and without its hyphens, so that "wifi" and "wi-fi" both find "Wi-Fi". */
+const searchable = (text: string): string =>
+  fold(text.includes("-") ? `${text} ${text.replaceAll("-", "")}` : text);
+
 function textOf(note: Note): { head: string; body: string } {
   let text = folded.get(note);
   if (!text) {
-    text = { head: fold(`${note.title} ${note.tags.join(" ")}`), body: fold(note.body) };
+    text = {
+      head: searchable(`${note.title} ${note.tags.join(" ")}`),
+      body: searchable(note.body),
+    };
     folded.set(note, text);
   }
   return text;

@@ -121,6 +121,11 @@ test("an answer is shown only if the results bear it out", async () => {
   assert.doesNotMatch(JSON.stringify(asked[2].messages), /14:30/, "no note helps to choose a tool");
 });
 
+test("a tag that the user typed is used even if the model leaves it out", async () => {
+  const { chat } = await chatWith(["a #x", "b"], action("list_notes", { tag: "" }));
+  assert.match((await chat.send("all under #x")).answer, /^You have 1 note tagged #x/);
+});
+
 test("a claim with no tool behind it is not shown", async () => {
   const { chat } = await chatWith([], { use: "small_talk", answer: "I've saved that for you!" });
   assert.match((await chat.send("The gate code is 12")).answer, /^I did nothing/);

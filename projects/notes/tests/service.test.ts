@@ -35,13 +35,14 @@ test("tags are read from text and from lists", () => {
 test("search ignores case, accents and endings, and puts titles first", async () => {
   const service = newService();
   await service.add({ title: "Lease", tags: "home" });
-  await service.add({ title: "Café Noir", body: "They lease batteries." });
+  await service.add({ title: "Café Noir", body: "They lease batteries, and have Wi-Fi." });
   await service.add({ title: "Please water the ferns 🌿", body: "明天买牛奶" });
   const found = async (query: string, match?: string) =>
     (await service.search({ query, match })).notes.map(({ title }) => title[0]).join("");
   const expected = {
     LEASES: "LC",
     cafe: "C",
+    wifi: "C",
     battery: "C",
     "lease #home": "L",
     "the fern": "P",
