@@ -23,10 +23,10 @@ function ask(url: string, args: string[], input = "") {
 test("--json prints one value, and the file is really written", async () => {
   const args = { filename: "n.txt", text: "hi" };
   const action = JSON.stringify({ use: "write_text", with: args, then: "answer" });
-  const { url } = await stubOllama([action, '{"answer":"It is in n.txt."}']);
+  const { url } = await stubOllama([action]);
   const { stdout } = await ask(url, ["--json", "Save hi to n.txt"]);
   assert.deepEqual(JSON.parse(stdout), {
-    answer: "It is in n.txt.",
+    answer: "Saved n.txt.",
     toolCalls: [{ name: "write_text", args, result: "Saved n.txt." }],
     model: "stub",
   });
