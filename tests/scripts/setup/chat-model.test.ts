@@ -33,7 +33,7 @@ async function scene(t, pull, env = {}) {
   const [cache, fromHub] = [tempFolder(t), [] as string[]];
   const HF_ENDPOINT = await serve(
     t,
-    ({ url }, reply) => (fromHub.push(url), reply.end(basename(url))),
+    ({ url }, reply) => (fromHub.push(url), reply.end(JSON.stringify({ name: basename(url) }))),
   );
   useEnv(t, {
     WORKBOOK_CACHE: cache,
@@ -61,7 +61,11 @@ test("a refused pull leads to the import, whose download is then deleted", async
   );
   assert.match(asked.join(), /3\.4 GB/);
   const [{ files, quantize, template, parameters }] = ollama.created;
-  assert.equal(ollama.blobs.get(files["model.safetensors"]), "model.safetensors");
+  const sent = (name) => JSON.parse(ollama.blobs.get(files[name]));
+  assert.deepEqual(sent("model.safetensors"), { name: "model.safetensors" });
+  const rule = sent("tokenizer.json").pre_tokenizer.pretokenizers[0].pattern.Regex;
+  const pieces = "48 * 2".match(new RegExp(rule.replace("(?i:", "(?:"), "gu"));
+  assert.deepEqual(pieces, ["4", "8", " *", " ", "2"]);
   assert.deepEqual([Object.keys(files).length, quantize], [6, "q8_0"]);
   assert.ok(template.includes(".Tools") && parameters.stop.includes("<|im_end|>"));
   assert.deepEqual(readdirSync(join(cache, "downloads")), []);
