@@ -83,9 +83,9 @@ export function rewriteWith(model: BaseChatModel): Rewrite {
 }
 
 /** What a typed line means. An empty line decides nothing. */
-export function decisionFrom(line: string): z.infer<typeof Decision> | undefined {
+export function decisionFrom(line: string) {
   const typed = line.trim();
-  if (/^(y|yes)$/i.test(typed)) return { type: "approve" };
-  if (/^(n|no)$/i.test(typed)) return { type: "reject" };
-  return typed ? { type: "revise", request: typed } : undefined;
+  if (/^(y|yes)$/i.test(typed)) return { type: "approve" } as const;
+  if (/^(n|no)$/i.test(typed)) return { type: "reject" } as const;
+  return typed ? ({ type: "revise", request: typed } as const) : undefined;
 }

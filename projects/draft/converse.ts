@@ -55,7 +55,6 @@ export async function converse(
       state = { ...latest, warning: "The draft was changed elsewhere. Look again." };
       continue;
     }
-    if (decision.type === "revise") person.tell("Writing…");
     state = await drafts.decide(file, decision);
   }
   return { file, outcome: state.outcome, draft: state.draft };
@@ -82,7 +81,6 @@ async function begin(drafts: Drafts, person: Person, file: string, given: string
     throw new WorkbookError(`No draft of ${file} is waiting.`, "Say what to write, to start one.");
   }
   if (request.length > MAX_REQUEST) throw new WorkbookError(TOO_LONG, "Ask for it in steps.");
-  person.tell("Writing…");
   return waiting ? drafts.decide(file, { type: "revise", request }) : drafts.start(file, request);
 }
 

@@ -16,6 +16,7 @@ export interface Drafts {
 
 /** The model is loaded for its first rewrite, so that approving needs no Ollama. */
 const rewriteLive: Rewrite = async (text, request) => {
+  console.error("Writing…");
   const { createModel } = await import("../../lib/model.ts");
   // Room for the whole text again and an addition, but not for minutes of rambling.
   const numPredict = Math.min(2048, 512 + Math.ceil(text.length / 2));
