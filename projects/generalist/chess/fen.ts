@@ -64,6 +64,8 @@ function fieldsOf(fen: string): { contents: string[]; turn?: string; rest: strin
     ...given.map((field) => field.replace(/^[–—]$/, "-")),
     ...usual.slice(given.length),
   ];
+  // Puzzle collections often number the first move 0.
+  if (rest[3] === "0") rest[3] = "1";
   return { contents, turn: turn?.toLowerCase(), rest };
 }
 

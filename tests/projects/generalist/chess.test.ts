@@ -37,6 +37,7 @@ describe("a FEN", () => {
   test("gets the fields that people leave off, but never a turn", () => {
     assert.equal(checkFen(` ${START}  W `), `${START} w KQkq - 0 1`);
     assert.equal(checkFen(`${PUZZLE} b – –`), `${PUZZLE} b - - 0 1`);
+    assert.equal(checkFen(`${PUZZLE} w - - 1 0`), `${PUZZLE} w - - 1 1`);
     assert.throws(() => checkFen(START), /whose move/);
   });
 
