@@ -18,16 +18,29 @@ lesson on its recorded replies, proving its exercises. It needs no chat model.
   npm test
   npm test -- WORD...    only the test files whose path holds one of these words`;
 
-async function* lessonResults(): AsyncGenerator<Result> {
+/** Each has a kernel and a Chroma of its own, and the unit tests run beside them. */
+const LESSONS_AT_ONCE = 2;
+
+async function lessonResults(): Promise<Result[]> {
   const lessons = unsolvedLessons();
-  for (const lesson of lessons) {
-    const problems = await compareTwins(lesson);
-    yield { name: `${lesson.slug} equals lib/`, ok: !problems.length, detail: problems.join("\n") };
+  const results: Result[][] = [];
+  const waiting = lessons.entries();
+  async function work(): Promise<void> {
+    for (const [index, lesson] of waiting) {
+      const { number, slug, notebook, hasAnswers } = lesson;
+      if (hasAnswers) console.log(`${slug} holds your answers, so it is tested as it came.`);
+      const problems = await compareTwins(lesson);
+      const twins = {
+        name: `${slug} equals lib/`,
+        ok: !problems.length,
+        detail: problems.join("\n"),
+      };
+      results[index] = [twins, ...(await runLesson({ ...findTargets([number])[0], notebook }))];
+      console.log(`Ran ${slug}.`);
+    }
   }
-  for (const { number, slug, notebook, hasAnswers } of lessons) {
-    if (hasAnswers) console.log(`${slug} holds your answers, so it is tested as it came.`);
-    yield* await runLesson({ ...findTargets([number])[0], notebook });
-  }
+  await Promise.all(Array.from({ length: LESSONS_AT_ONCE }, work));
+  return results.flat();
 }
 
 /** An instructor's replies were recorded with the data that .env names. A learner's were not. */
@@ -45,8 +58,11 @@ await command(help, {}, async ({ positionals: words }) => {
     throw new WorkbookError(`No test file has "${words[0]}" in its path.`, "Look under tests/.");
   }
   await setUpForTests();
-  const tally = await runUnitTests(files);
-  for await (const result of words.length > 0 ? [] : lessonResults()) {
+  const [tally, results] = await Promise.all([
+    runUnitTests(files),
+    words.length > 0 ? [] : lessonResults(),
+  ]);
+  for (const result of results) {
     printResult(result);
     tally[result.ok ? "passed" : "failed"] += 1;
   }
