@@ -26,6 +26,8 @@ export interface ExecuteOptions {
   onInput?: (prompt: string) => string | Promise<string>;
   /** Called as each output arrives. */
   onOutput?: (outputs: Output[]) => void;
+  /** Called with "busy" and then "idle", which is what Jupyter's status bar shows. */
+  onStatus?: (state: string) => void;
 }
 
 export interface Execution {
@@ -98,8 +100,8 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
       let idle = false;
       listeners.set(id, (message) => {
         if (message.type === `${type}_reply`) reply = message.content as T;
-        else if (message.type === "status") idle = message.content.execution_state === "idle";
         else listen?.(message);
+        if (message.type === "status") idle = message.content.execution_state === "idle";
         if (!reply || !idle) return;
         listeners.delete(id);
         resolve(reply);
@@ -111,7 +113,7 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
   const interrupt = async (): Promise<void> => void (await request("control", "interrupt", {}));
 
   async function execute(code: string, options: ExecuteOptions = {}): Promise<Execution> {
-    const { timeoutMs, onInput, onOutput } = options;
+    const { timeoutMs, onInput, onOutput, onStatus } = options;
     const outputs: Output[] = [];
     const timers: NodeJS.Timeout[] = [];
     let failure: { ename: string; evalue: string } | undefined;
@@ -126,6 +128,7 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
       );
     }
     const listen: Listener = async (message) => {
+      if (message.type === "status") return onStatus?.(String(message.content.execution_state));
       collect(outputs, displays, message);
       if (message.type !== "input_request") return onOutput?.(outputs);
       try {

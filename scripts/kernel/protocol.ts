@@ -79,7 +79,10 @@ export class Server extends ZmqServer {
   /** The only place where tslab shows a subclass a message whose type it does not know. */
   override publishStatus(status: string, message: TslabMessage): void {
     const type = message.header.msg_type;
-    if (type !== "input_reply") super.publishStatus(status, message);
+    // A cell says "busy" when its turn comes. Said on arrival, the "idle" of the cell before it
+    // would be the last word, and Run All would look finished.
+    const isQueued = type === "execute_request" && status === "busy";
+    if (type !== "input_reply" && !isQueued) super.publishStatus(status, message);
     if (status !== "busy") return;
     if (type === "input_reply") this.kernel.answer((message.content as { value: string }).value);
     if (type === "history_request") {

@@ -106,10 +106,12 @@ async function executeNow(request: Message): Promise<object> {
 /** Cells run in turn. Those that were waiting behind a failed one are skipped. */
 function execute(request: Message): Promise<object> {
   const before = failures;
-  const reply = queue.then(() =>
-    failures === before ? executeNow(request) : { status: "aborted" },
-  );
-  queue = reply;
+  const reply = queue.then(() => {
+    server.send(server.iopub, request, "status", { execution_state: "busy" });
+    return failures === before ? executeNow(request) : { status: "aborted" };
+  });
+  // The pause lets this cell's "idle" go out before the next one's "busy".
+  queue = reply.then(() => sleep(0));
   return reply;
 }
 

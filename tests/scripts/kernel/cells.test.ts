@@ -283,3 +283,10 @@ describe("output and input", () => {
     assert.equal(await kernel.inspect(`  `), undefined);
   });
 });
+
+test("during Run All the kernel is busy whenever a cell is running", async () => {
+  const states: string[] = [];
+  const queued = (name) => kernel.execute("1", { onStatus: (state) => states.push(name + state) });
+  await Promise.all(["a ", "b ", "c "].map(queued));
+  assert.deepEqual(states, ["a busy", "a idle", "b busy", "b idle", "c busy", "c idle"]);
+});
