@@ -124,7 +124,8 @@ async function readBoard(path: string, question: string): Promise<Outcome> {
     throw new WorkbookError(problem, `The likeliest reading is ${fen}. Try a clearer picture.`);
   }
   const names = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
-  const pieces = new Chess(fen, { skipValidation: true })
+  // With no side to move, the reading is only the first field of a FEN.
+  const pieces = new Chess(`${fen.split(" ")[0]} w - - 0 1`, { skipValidation: true })
     .board()
     .flat()
     .flatMap((one) =>

@@ -91,6 +91,15 @@ describe("the planner", () => {
     assert.match(notes.join(), /model's own/);
   });
 
+  test("lists a diagram's pieces when the question is not for a move", async () => {
+    const files = [sample("position-5.png")];
+    const { toolCalls } = await solve(replying({ answer: "f6" }), {
+      question: "Where is the black king?",
+      files,
+    });
+    assert.match(toolCalls[0].result, /black king on f6/);
+  });
+
   test("calls a function of an attached script, and joins several files", async () => {
     const script = saved("twice.js", "function twice(n) { return 2 * n; }");
     assert.equal(
