@@ -31,12 +31,12 @@ const renderNotes = (notes: Note[]) =>
   </aside>`;
 
 function renderFooter({ model }: Slide, lesson: Lesson, context: PageContext): Html {
-  const { chat, embed, clip } = lesson.meta.models ?? {};
-  const models = [model ?? chat, embed, clip].filter(Boolean).join(" and ");
+  const { chat, embed, clip, speech } = lesson.meta.models ?? {};
+  const models = [model ?? chat, embed, clip, speech].filter(Boolean).join(", ");
   return html`<footer>
     ${renderLogo(context)}
     <span class="course-name">${courseName(context)} · Lesson ${lesson.number}</span>
-    ${models && html`<span class="models">From a real run with ${models}</span>`}
+    ${models && html`<span class="models">Lesson run with ${models}</span>`}
     <span class="page"></span>
   </footer>`;
 }

@@ -88,10 +88,15 @@ for (const { number, slug, path, meta, notebook } of lessons) {
   });
 }
 
-test("a guesser who picks the longest option, or always one position, fails the quizzes", () => {
+test("a guesser who picks the longest or shortest option, or one position, fails the quizzes", () => {
   const questions = lessons.flatMap(({ meta }) => meta.quiz.map(({ options }) => options));
   const longest = (options) => options.toSorted((a, b) => b.text.length - a.text.length)[0];
-  const guessers = [longest, ...[0, 1, 2, -1].map((index) => (options) => options.at(index))];
+  const shortest = (options) => options.toSorted((a, b) => a.text.length - b.text.length)[0];
+  const guessers = [
+    longest,
+    shortest,
+    ...[0, 1, 2, -1].map((index) => (options) => options.at(index)),
+  ];
   for (const [index, guess] of guessers.entries()) {
     const right = questions.filter((options) => guess(options).correct).length;
     assert.ok(right <= questions.length / 2, `guesser ${index}: ${right} of ${questions.length}`);
