@@ -37,7 +37,7 @@ export function print(text) {
 
 // A WebAssembly program has one block of memory, and has to ask for it to grow.
 const { grow } = WebAssembly.Memory.prototype;
-WebAssembly.Memory.prototype.grow = function (pages) {
+WebAssembly.Memory.prototype.grow = function (/** @type {number} */ pages) {
   wasRefusedMemory = this.buffer.byteLength + pages * 2 ** 16 > job.limits.megabytes * 2 ** 20;
   if (wasRefusedMemory) throw new RangeError("Over the memory limit.");
   return grow.call(this, pages);
