@@ -25,6 +25,16 @@ export function findOnPath(name: string): string | undefined {
     .find(isProgram);
 }
 
+/** conda's shell hook sets these variables, where PATH may hold only a script. */
+export const findConda = (): string | undefined =>
+  [
+    process.env.MAMBA_EXE,
+    findOnPath("micromamba"),
+    findOnPath("mamba"),
+    process.env.CONDA_EXE,
+    findOnPath("conda"),
+  ].find((file) => file && existsSync(file));
+
 /** The private Python environment, which holds Chroma and JupyterLab. */
 export const pythonDir = (): string => join(settings.cacheDir, "python");
 

@@ -2,7 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { findOnPath, privatePython } from "../../../lib/kit/services/programs.ts";
+import { findConda, findOnPath, privatePython } from "../../../lib/kit/services/programs.ts";
 import { settings } from "../../../lib/kit/settings.ts";
 import { extraFolder, installOnce, isInstalled, type Extra } from "./install.ts";
 import { packageExtra, packageFolder } from "./packages.ts";
@@ -40,15 +40,6 @@ function learnersOwn(name: ProgramName): string | undefined {
   }
   return named ?? findOnPath(name) ?? OFF_THE_PATH.map((bin) => join(bin, name)).find(isFile);
 }
-
-const findConda = (): string | undefined =>
-  [
-    process.env.MAMBA_EXE,
-    findOnPath("micromamba"),
-    findOnPath("mamba"),
-    process.env.CONDA_EXE,
-    findOnPath("conda"),
-  ].find((file) => file && existsSync(file));
 
 function ffmpegFromConda(): Source {
   const name = "ffmpeg";

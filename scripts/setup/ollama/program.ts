@@ -1,12 +1,12 @@
 // Puts the Ollama program into the cache: from a class pack, conda-forge or Ollama's release.
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
 import { withLock } from "../../../lib/kit/lock.ts";
 import { formatBytes } from "../../../lib/kit/meter.ts";
 import {
+  findConda,
   findOllama,
-  findOnPath,
   ollamaDir,
   ollamaIn,
   ollamaStamp,
@@ -15,16 +15,6 @@ import { settings } from "../../../lib/kit/settings.ts";
 import { platform, type Pack } from "../pack.ts";
 import { outputOf, runProgram } from "../run-program.ts";
 import { downloadRelease, OLLAMA_VERSION, RELEASES, unpack } from "./release.ts";
-
-/** conda's shell hook sets these variables, where PATH may hold only a script. */
-const findConda = (): string | undefined =>
-  [
-    process.env.MAMBA_EXE,
-    findOnPath("micromamba"),
-    findOnPath("mamba"),
-    process.env.CONDA_EXE,
-    findOnPath("conda"),
-  ].find((file) => file && existsSync(file));
 
 export const hasNvidiaGpu = (): boolean => /^GPU \d/m.test(outputOf("nvidia-smi", ["-L"]) ?? "");
 
