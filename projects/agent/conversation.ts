@@ -9,6 +9,10 @@ export interface Outcome {
   toolCalls: { name: string; args: Record<string, unknown>; result: string }[];
 }
 
+export function outcomeOf({ steps, answer = "" }: Turn): Outcome {
+  return { answer, toolCalls: steps.map(({ name, args, result }) => ({ name, args, result })) };
+}
+
 export interface Watcher {
   /** A tool call has finished. */
   onStep?: (step: Step) => void;
@@ -78,9 +82,9 @@ export function follow({ onStep, onText }: Watcher) {
   }
 
   function finish(): Outcome {
-    const { steps, answer = "" } = turn;
-    onAnswer(answer);
-    return { answer, toolCalls: steps.map(({ name, args, result }) => ({ name, args, result })) };
+    const outcome = outcomeOf(turn);
+    onAnswer(outcome.answer);
+    return outcome;
   }
 
   return { onAnswer, onMessages, finish };

@@ -1,6 +1,6 @@
 // What an agent must look like to be scored.
 import { HumanMessage, type BaseMessage } from "@langchain/core/messages";
-import type { Outcome } from "../agent/conversation.ts";
+import { outcomeOf, type Outcome } from "../agent/conversation.ts";
 import { readTurns } from "../agent/turn.ts";
 
 export interface Question {
@@ -29,8 +29,7 @@ export function fromGraph(graph: MessageGraph, recursionLimit = STEP_LIMIT): Con
     return async ({ question, signal }) => {
       const input = { messages: [...messages, new HumanMessage(question)] };
       ({ messages } = await graph.invoke(input, { signal, recursionLimit }));
-      const { steps = [], answer = "" } = readTurns(messages).at(-1) ?? {};
-      return { answer, toolCalls: steps.map(({ name, args, result }) => ({ name, args, result })) };
+      return outcomeOf(readTurns(messages).at(-1) ?? { question, steps: [] });
     };
   };
 }
