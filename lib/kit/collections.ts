@@ -1,8 +1,8 @@
 // Chroma collections that never mix: each belongs to one workspace, one model and one source.
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { ChromaClient, Collection, Metadata } from "chromadb";
 import { WorkbookError } from "./errors.ts";
+import { shortHash } from "./hash.ts";
 import { withLock } from "./lock.ts";
 import { ensureChroma } from "./services.ts";
 import { settings } from "./settings.ts";
@@ -50,7 +50,7 @@ export async function connectChroma(): Promise<ChromaClient> {
 
 export async function collectionName({ kind, model, source }: CollectionKey): Promise<string> {
   const key = JSON.stringify([VERSION, await workspaceId(), model, source]);
-  return `${kind}-${createHash("sha256").update(key).digest("hex").slice(0, 24)}`;
+  return `${kind}-${shortHash(key, 24)}`;
 }
 
 /** This workspace's cosine collection for a model and a source, created if need be. */

@@ -1,16 +1,15 @@
 // The results of an unfinished run, kept so that it can carry on after a stop.
-import { createHash } from "node:crypto";
 import { appendFileSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { shortHash } from "../../lib/kit/hash.ts";
 import { parseObject } from "../../lib/kit/ollama-fetch.ts";
 import type { Case } from "./cases.ts";
 import type { Result } from "./run.ts";
 
 const VERSION = 1;
 
-export const digest = (value: unknown): string =>
-  createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 12);
+export const digest = (value: unknown): string => shortHash(JSON.stringify(value));
 
 /** Results are filed under their case's content, so a case that was edited runs again. */
 export function openJournal(path: string) {

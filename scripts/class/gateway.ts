@@ -10,8 +10,8 @@ import {
 import { request as httpsRequest } from "node:https";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../../lib/kit/errors.ts";
+import { shortHash } from "../../lib/kit/hash.ts";
 import { QUEUE_HEADER } from "../../lib/kit/queue-notice.ts";
-import { shortHash } from "../../lib/kit/services/background.ts";
 import type { Queue } from "./queue.ts";
 
 export const MAX_WAITING = 500;

@@ -1,16 +1,15 @@
 // Keeps what a recording run paid for. A model's replies are slow to get, so those of a run that
 // failed wait in the cache for the next attempt.
-import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
+import { shortHash } from "../../lib/kit/hash.ts";
 import { recordedIn } from "../../lib/kit/replay/index.ts";
 import { formatRecording, readRecording, type Recording } from "../../lib/kit/replay/recording.ts";
 import { settings } from "../../lib/kit/settings.ts";
 
 function draftOf(recording: string): string {
-  const name = createHash("sha256").update(recording).digest("hex").slice(0, 16);
-  return join(settings.cacheDir, "draft-recordings", `${name}.json`);
+  return join(settings.cacheDir, "draft-recordings", `${shortHash(recording, 16)}.json`);
 }
 
 /** Gathers the replies that this run may reuse, and gives the file that holds them. */

@@ -6,8 +6,8 @@
 //   %% code
 //   #| tags: [varies]      the cell's metadata, as YAML
 //   Math.random();
-import { createHash } from "node:crypto";
 import YAML from "yaml";
+import { shortHash } from "../../lib/kit/hash.ts";
 import {
   joinText,
   splitText,
@@ -68,7 +68,7 @@ function parseCell(body: string): { metadata: CellMeta; source: string } {
 
 function freshId(source: string, taken: Set<string>): string {
   let id = source;
-  do id = createHash("sha256").update(id).digest("hex").slice(0, 8);
+  do id = shortHash(id, 8);
   while (taken.has(id));
   taken.add(id);
   return id;

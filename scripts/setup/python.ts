@@ -3,8 +3,8 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { download } from "../../lib/kit/download.ts";
 import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { shortHash } from "../../lib/kit/hash.ts";
 import { withLock } from "../../lib/kit/lock.ts";
-import { shortHash } from "../../lib/kit/services/background.ts";
 import {
   findOnPath,
   hasPythonPart,

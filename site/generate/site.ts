@@ -1,8 +1,8 @@
 // Everything that the site is made from, read once for each build.
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { shortHash } from "../../lib/kit/hash.ts";
 import { listLessons, notebooksDir, readNotebook, type Lesson } from "../../lib/kit/notebook.ts";
 import { root } from "../../lib/kit/settings.ts";
 import type { Html } from "../render/html.ts";
@@ -122,7 +122,7 @@ export function loadSite(assets: Assets, options: SiteOptions = {}): Site {
     assets,
     base: options.base,
     addMedia(bytes, ending) {
-      const path = `media/${createHash("sha256").update(bytes).digest("hex").slice(0, 12)}${ending}`;
+      const path = `media/${shortHash(bytes)}${ending}`;
       media.set(path, bytes);
       return path;
     },

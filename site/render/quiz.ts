@@ -1,14 +1,11 @@
 // Each option is a <details>, so the quiz explains itself by keyboard and without JavaScript.
-import { createHash } from "node:crypto";
+import { shortHash } from "../../lib/kit/hash.ts";
 import type { QuizQuestion } from "../../lib/kit/notebook.ts";
 import { html, withCode, type Html } from "./html.ts";
 
 /** A saved answer is filed under this, so that it never lands on a question that has changed. */
 const keyOf = ({ question, options }: QuizQuestion): string =>
-  createHash("sha256")
-    .update([question, ...options.map(({ text }) => text)].join("\n"))
-    .digest("hex")
-    .slice(0, 10);
+  shortHash([question, ...options.map(({ text }) => text)].join("\n"), 10);
 
 export const renderQuestion = (question: QuizQuestion): Html =>
   html`<div class="question" data-question="${keyOf(question)}">

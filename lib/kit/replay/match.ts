@@ -1,5 +1,5 @@
 // Which recorded reply answers a request.
-import { createHash } from "node:crypto";
+import { shortHash } from "../hash.ts";
 import type { Exchange, Json, Message, Question } from "./recording.ts";
 
 interface WireMessage {
@@ -17,8 +17,7 @@ const canonical = (value: unknown): string =>
       : inner,
   );
 
-const digest = (value: unknown): string =>
-  createHash("sha256").update(canonical(value)).digest("hex").slice(0, 12);
+const digest = (value: unknown): string => shortHash(canonical(value));
 
 export function toQuestion(path: string, body: Json, usualModel: string): Question {
   const messages = body.messages as WireMessage[] | undefined;

@@ -1,6 +1,6 @@
 // Servers that outlive the command which started them. Each has a record in the cache.
 import { spawn } from "node:child_process";
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import {
   closeSync,
   existsSync,
@@ -16,6 +16,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { WorkbookError } from "../errors.ts";
+import { shortHash } from "../hash.ts";
 import { withLock } from "../lock.ts";
 import { root, settings } from "../settings.ts";
 import { birthOf } from "./birth.mjs";
@@ -55,9 +56,6 @@ export interface ServiceRecord {
 }
 
 type Identity = Pick<Service, "name" | "folder">;
-
-export const shortHash = (text: string): string =>
-  createHash("sha256").update(text).digest("hex").slice(0, 12);
 
 const recordsDir = (): string => join(settings.cacheDir, "services");
 

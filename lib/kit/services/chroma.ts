@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { WorkbookError } from "../errors.ts";
+import { shortHash } from "../hash.ts";
 import { settings } from "../settings.ts";
-import { ensureRunning, shortHash, type Service } from "./background.ts";
+import { ensureRunning, type Service } from "./background.ts";
 import { getJson, isListening, parseAddress } from "./network.ts";
 import { hasPythonPart, privatePython } from "./programs.ts";
 

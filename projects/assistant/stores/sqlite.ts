@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import { codeOf, messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
+import { shortHash } from "../../../lib/kit/hash.ts";
 import { connect } from "../../../lib/kit/memory/database.ts";
 import { SqliteSaver, type Database } from "../../../lib/kit/memory/index.ts";
 import type { Store } from "./store.ts";
@@ -11,8 +11,7 @@ export function sqliteStore(memory: Database): Store {
     checkpointer,
     names: async () => checkpointer.threads(),
     async tryToLock(name) {
-      const digest = createHash("sha256").update(name).digest("hex").slice(0, 16);
-      return lockFile(join(dirname(memory.file), "locks", `session-${digest}`));
+      return lockFile(join(dirname(memory.file), "locks", `session-${shortHash(name, 16)}`));
     },
     close: async () => {},
   };

@@ -1,9 +1,9 @@
 // npm packages too heavy for part 1. Each has a lockfile of its own, which pins every byte.
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { shortHash } from "../../../lib/kit/hash.ts";
 import { extraFolder, installOnce, isInstalled, type Extra } from "./install.ts";
 import { run } from "./run.ts";
 
@@ -22,7 +22,7 @@ export const lockfileOf = (name: PackageName): string =>
 /** Named after the pins, so that copies of the course with different ones can share a cache. */
 function homeOf(name: PackageName): string {
   const pins = JSON.stringify(JSON.parse(lockfileOf(name)));
-  return extraFolder(`${name}-${createHash("sha256").update(pins).digest("hex").slice(0, 8)}`);
+  return extraFolder(`${name}-${shortHash(pins, 8)}`);
 }
 
 /** Windows has no npm.exe, and an editor's kernel may have no npm on its PATH. */
