@@ -1,6 +1,7 @@
 // Vectors from Ollama, for an EMBED_MODEL such as "ollama:nomic-embed-text".
 import { WorkbookError } from "./errors.ts";
-import { ollamaFetch, parseObject } from "./ollama-fetch.ts";
+import { parseObject } from "./json.ts";
+import { ollamaFetch } from "./ollama-fetch.ts";
 import { ensureOllama } from "./services.ts";
 
 export type Role = "query" | "document";

@@ -1,7 +1,9 @@
 // A fetch for Ollama: it waits as long as a queue takes, and its failures say what to do.
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
+import { kernel } from "./cell.ts";
 import { codeOf, messageOf, WorkbookError } from "./errors.ts";
+import { parseObject } from "./json.ts";
 import { showingQueue } from "./queue-notice.ts";
 import { settings } from "./settings.ts";
 
@@ -69,8 +71,7 @@ function toStream(reply: IncomingMessage, failure: (cause: unknown) => unknown):
 
 /** In a notebook, the stop button ends a model call too. */
 function withCellSignal(signal: AbortSignal): AbortSignal {
-  const shared = globalThis as Record<symbol, { signal?: AbortSignal } | undefined>;
-  const cell = shared[Symbol.for("workbook.kernel")]?.signal;
+  const cell = kernel()?.signal;
   if (!cell) return signal;
   // Not AbortSignal.any, which on Node 20 lets a timeout signal be collected before it fires.
   const either = new AbortController();
@@ -119,14 +120,4 @@ function explain(status: number, reason: string, sent: Record<string, unknown> =
     );
   }
   return undefined;
-}
-
-/** The JSON object in a text, or undefined if it holds anything else. */
-export function parseObject(text: string): Record<string, unknown> | undefined {
-  try {
-    const value = JSON.parse(text);
-    return value && typeof value === "object" && !Array.isArray(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }

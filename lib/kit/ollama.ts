@@ -23,7 +23,7 @@ export interface LessonReplies {
   reason?: string;
 }
 
-interface Source {
+export interface Source {
   baseUrl: string;
   model: string;
 }

@@ -5,6 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFile } from "atomically";
 import { WorkbookError } from "./errors.ts";
+import { parseObject } from "./json.ts";
 import { withLock } from "./lock.ts";
 import { settings } from "./settings.ts";
 
@@ -16,13 +17,8 @@ export async function workspaceId(): Promise<string> {
       await writeFile(file, `${JSON.stringify({ version: 1, id: randomUUID() })}\n`);
     });
   }
-  const text = readFileSync(file, "utf8");
-  try {
-    const { version, id } = JSON.parse(text) as { version?: unknown; id?: unknown };
-    if (version === 1 && typeof id === "string" && id) return id;
-  } catch {
-    // Reported below, like a file of the wrong shape.
-  }
+  const { version, id } = parseObject(readFileSync(file, "utf8")) ?? {};
+  if (version === 1 && typeof id === "string" && id) return id;
   throw new WorkbookError(
     `${file} is damaged, or comes from a newer version of the course.`,
     "Delete it: it only names your search indexes, which are then built again.",

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, WorkbookError } from "../../lib/kit/errors.ts";
 import { shortHash } from "../../lib/kit/hash.ts";
-import { parseObject } from "../../lib/kit/ollama-fetch.ts";
+import { parseObject } from "../../lib/kit/json.ts";
 import type { Case } from "./cases.ts";
 import type { Result } from "./run.ts";
 

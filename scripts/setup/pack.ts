@@ -4,6 +4,7 @@ import { copyFile, mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { sha256Of } from "../../lib/kit/download.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
+import { parseObject } from "../../lib/kit/json.ts";
 import { statusLine } from "../../lib/kit/meter.ts";
 import { settings } from "../../lib/kit/settings.ts";
 import { isInstalled } from "../../projects/generalist/extras/install.ts";
@@ -73,12 +74,8 @@ function readManifest(folder: string): PackManifest {
       `${folder} is not a class pack.`,
       "Give --from the folder that holds pack.json.",
     );
-  try {
-    const manifest = JSON.parse(readFileSync(file, "utf8")) as PackManifest;
-    if (manifest.version === 1 && manifest.platforms) return manifest;
-  } catch {
-    // Reported below, like a file of the wrong shape.
-  }
+  const manifest = parseObject(readFileSync(file, "utf8")) as PackManifest | undefined;
+  if (manifest?.version === 1 && manifest.platforms) return manifest;
   throw new WorkbookError(
     `${file} is damaged, or comes from a newer version of the course.`,
     COPY_AGAIN,

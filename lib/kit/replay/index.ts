@@ -3,16 +3,12 @@ import { join } from "node:path";
 import { writeFileSync } from "atomically";
 import { WorkbookError } from "../errors.ts";
 import { sendToOllama } from "../ollama-fetch.ts";
+import type { Source } from "../ollama.ts";
 import { root, settings } from "../settings.ts";
 import { createMatcher, sameQuestion, toQuestion } from "./match.ts";
 import { formatRecording, readRecording, type Question, type Recording } from "./recording.ts";
 import { serve } from "./server.ts";
 import { toReply } from "./wire.ts";
-
-interface Source {
-  baseUrl: string;
-  model: string;
-}
 
 /** A recording is made in the workspace. The lesson runner keeps it if every cell succeeds. */
 export const recordedIn = (workspace: string): string => join(workspace, "recorded.json");

@@ -1,7 +1,7 @@
 // The file format of recorded replies.
 import { existsSync, readFileSync } from "node:fs";
 import { WorkbookError } from "../errors.ts";
-import { parseObject } from "../ollama-fetch.ts";
+import { parseObject } from "../json.ts";
 
 export type Json = Record<string, unknown>;
 

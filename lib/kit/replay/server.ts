@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../errors.ts";
-import { parseObject } from "../ollama-fetch.ts";
+import { parseObject } from "../json.ts";
 import { settings } from "../settings.ts";
 import type { Json, Reply } from "./recording.ts";
 import { toLines } from "./wire.ts";

@@ -1,5 +1,5 @@
 // Between Ollama's lines of JSON and the shorter form that a recording keeps.
-import { parseObject } from "../ollama-fetch.ts";
+import { parseObject } from "../json.ts";
 import type { Json, Reply } from "./recording.ts";
 
 /** Parts of /api/show that run to many pages, or name files on the machine that recorded. */
