@@ -5,6 +5,7 @@ import { WorkbookError } from "./errors.ts";
 import { shortHash } from "./hash.ts";
 import { withLock } from "./lock.ts";
 import { ensureChroma } from "./services.ts";
+import { portOf } from "./services/network.ts";
 import { settings } from "./settings.ts";
 import { workspaceId } from "./workspace-id.ts";
 
@@ -39,8 +40,7 @@ export interface StoredRecord {
 /** The host, port and ssl options of a running Chroma, for `new ChromaClient`. */
 export async function chromaAddress(): Promise<{ host: string; port: number; ssl: boolean }> {
   const url = new URL(await ensureChroma());
-  const ssl = url.protocol === "https:";
-  return { host: url.hostname, port: Number(url.port || (ssl ? 443 : 80)), ssl };
+  return { host: url.hostname, port: portOf(url), ssl: url.protocol === "https:" };
 }
 
 export async function connectChroma(): Promise<ChromaClient> {

@@ -1,7 +1,8 @@
 // Runs npm and reads its lockfile, with no package's help.
 import { spawn } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { npmCommand } from "../../lib/kit/services/npm.mjs";
 
 /**
  * @typedef {object} Locked
@@ -40,12 +41,8 @@ export const tarballName = ({ name, version }) =>
  * @returns {Promise<"done" | "failed" | "interrupted">}
  */
 export function runNpm(args, cwd) {
-  const script = [
-    process.env.npm_execpath,
-    join(dirname(process.execPath), "node_modules/npm/bin/npm-cli.js"), // Windows has no npm.exe.
-  ].find((file) => file?.endsWith("npm-cli.js") && existsSync(file));
   const quiet = ["--loglevel=error", "--no-audit", "--no-fund", "--no-update-notifier"];
-  const [program, ...first] = script ? [process.execPath, script] : ["npm"];
+  const [program, ...first] = npmCommand();
   const npm = spawn(program, [...first, ...args, ...quiet], {
     cwd,
     stdio: ["ignore", "ignore", "inherit"],

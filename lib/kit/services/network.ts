@@ -3,6 +3,9 @@ import { WorkbookError } from "../errors.ts";
 
 export const loopback = (port: number): string => `http://127.0.0.1:${port}`;
 
+export const portOf = (url: URL): number =>
+  Number(url.port || (url.protocol === "https:" ? 443 : 80));
+
 /** Turns an address as people write it ("box", ":11434", "0.0.0.0") into a URL to connect to. */
 export function parseAddress(text: string, defaultPort: number, setting: string): string {
   const hasScheme = text.includes("://");
@@ -23,7 +26,7 @@ export function parseAddress(text: string, defaultPort: number, setting: string)
 /** Whether anything accepts connections there. It sends nothing, so a busy server still counts. */
 export function isListening(address: string): Promise<boolean> {
   const url = new URL(address);
-  const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
+  const port = portOf(url);
   return new Promise((resolve) => {
     const socket = connect({ host: url.hostname.replace(/[[\]]/g, ""), port, timeout: 5000 });
     const settle = (listening: boolean) => () => (socket.destroy(), resolve(listening));

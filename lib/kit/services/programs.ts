@@ -35,6 +35,12 @@ export const findConda = (): string | undefined =>
     findOnPath("conda"),
   ].find((file) => file && existsSync(file));
 
+/** The command that makes `folder` an environment with one package of conda-forge's. */
+export function condaCreate(conda: string, folder: string, wanted: string): string[] {
+  const channel = ["--override-channels", "--channel", "conda-forge"];
+  return [conda, "create", "--yes", "--prefix", folder, ...channel, wanted];
+}
+
 /** The private Python environment, which holds Chroma and JupyterLab. */
 export const pythonDir = (): string => join(settings.cacheDir, "python");
 

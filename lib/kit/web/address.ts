@@ -1,5 +1,6 @@
 // Which addresses belong to the public internet, and which names the learner has let through.
 import { BlockList, isIP } from "node:net";
+import { portOf } from "../services/network.ts";
 
 function blocks(family: "ipv4" | "ipv6", ranges: string): BlockList {
   const list = new BlockList();
@@ -35,9 +36,6 @@ export function isPublic(address: string): boolean {
   }
   return GLOBAL_V6.check(address, "ipv6") && !SPECIAL_V6.check(address, "ipv6");
 }
-
-export const portOf = (url: URL): number =>
-  Number(url.port || (url.protocol === "https:" ? 443 : 80));
 
 /** "wiki.lan" allows that name on every port, and "wiki.lan:8080" on one. There are no wildcards. */
 export function isAllowed(url: URL, allow: string[]): boolean {

@@ -8,8 +8,9 @@ import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { codeOf, messageOf, WorkbookError } from "../errors.ts";
 import { formatBytes } from "../meter.ts";
 import { clip } from "../search.ts";
+import { portOf } from "../services/network.ts";
 import { settings } from "../settings.ts";
-import { isAllowed, isPublic, portOf } from "./address.ts";
+import { isAllowed, isPublic } from "./address.ts";
 import { currentNetwork, type Resolver } from "./network.ts";
 
 export const LIMITS = { maxBytes: 10e6, timeoutMs: 20_000, redirects: 5, urlLength: 8000 };

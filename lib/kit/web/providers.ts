@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { WorkbookError } from "../errors.ts";
 import { wholeText } from "../readable.ts";
-import { portOf } from "./address.ts";
+import { portOf } from "../services/network.ts";
 import { guardedFetch, HttpError } from "./fetch.ts";
 
 export interface WebResult {

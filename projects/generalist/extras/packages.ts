@@ -1,9 +1,10 @@
 // npm packages too heavy for part 1. Each has a lockfile of its own, which pins every byte.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { shortHash } from "../../../lib/kit/hash.ts";
+import { npmCommand } from "../../../lib/kit/services/npm.mjs";
 import { extraFolder, installOnce, isInstalled, type Extra } from "./install.ts";
 import { run } from "./run.ts";
 
@@ -25,16 +26,6 @@ function homeOf(name: PackageName): string {
   return extraFolder(`${name}-${shortHash(pins, 8)}`);
 }
 
-/** Windows has no npm.exe, and an editor's kernel may have no npm on its PATH. */
-function npm(): string[] {
-  const script = [
-    process.env.npm_execpath,
-    join(dirname(process.execPath), "node_modules/npm/bin/npm-cli.js"),
-    join(dirname(process.execPath), "../lib/node_modules/npm/bin/npm-cli.js"),
-  ].find((file) => file?.endsWith("npm-cli.js") && existsSync(file));
-  return script ? [process.execPath, script] : ["npm"];
-}
-
 async function install(name: PackageName): Promise<string> {
   const home = homeOf(name);
   await installOnce(home, PACKAGES[name], async () => {
@@ -45,7 +36,7 @@ async function install(name: PackageName): Promise<string> {
     await writeFile(join(home, "package-lock.json"), lockfile);
     const flags = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"];
     // `npm run` passes the course's folder down as the prefix, and `ci` would empty that.
-    await run([...npm(), "ci", "--prefix", home, "--loglevel=error", ...flags], {
+    await run([...npmCommand(), "ci", "--prefix", home, "--loglevel=error", ...flags], {
       cwd: home,
       seconds: 3600,
     });

@@ -2,7 +2,12 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { findConda, findOnPath, privatePython } from "../../../lib/kit/services/programs.ts";
+import {
+  condaCreate,
+  findConda,
+  findOnPath,
+  privatePython,
+} from "../../../lib/kit/services/programs.ts";
 import { settings } from "../../../lib/kit/settings.ts";
 import { extraFolder, installOnce, isInstalled, type Extra } from "./install.ts";
 import { packageExtra, packageFolder } from "./packages.ts";
@@ -53,8 +58,7 @@ function ffmpegFromConda(): Source {
     isReady: () => isInstalled(folder),
     async install() {
       await installOnce(folder, part, async () => {
-        const channel = ["--override-channels", "--channel", "conda-forge"];
-        await run([findConda()!, "create", "-qy", "--prefix", folder, ...channel, name], AN_HOUR);
+        await run([...condaCreate(findConda()!, folder, name), "--quiet"], AN_HOUR);
         if (!installed()) throw new Error("conda-forge's package holds no such program");
       });
       return [installed()!];

@@ -5,6 +5,7 @@ import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
 import { withLock } from "../../../lib/kit/lock.ts";
 import { formatBytes } from "../../../lib/kit/meter.ts";
 import {
+  condaCreate,
   findConda,
   findOllama,
   ollamaDir,
@@ -60,10 +61,7 @@ async function fill(work: (folder: string) => Promise<void>): Promise<void> {
 
 function fromConda(conda: string): Promise<void> {
   const build = `ollama=${OLLAMA_VERSION}=${hasNvidiaGpu() ? "cuda" : "cpu"}*`;
-  const channel = ["--override-channels", "--channel", "conda-forge"];
-  return fill((folder) =>
-    runProgram([conda, "create", "--yes", "--prefix", folder, ...channel, build]),
-  );
+  return fill((folder) => runProgram(condaCreate(conda, folder, build)));
 }
 
 async function fromArchive(archive: string): Promise<void> {
