@@ -215,11 +215,13 @@ export async function withSettings<T>(
   }
 }
 
-/** The settings given in the environment, which a server started now would keep. */
+/** The settings given in the environment, which a server started now would keep for its kernels. */
 export function typedSettings(): Record<string, string | undefined> {
-  const pattern =
-    /^(CHAT|EMBED|CLIP|VISION|SPEECH|STOCKFISH|COURSES|DOCUMENTS|IMAGES|WORKBOOK)_|^(OLLAMA_HOST|CHROMA_URL)$/;
-  const names = Object.keys(process.env).filter((name) => pattern.test(name));
+  const families = /^(COURSES|WORKBOOK)_|^(CHAT|EMBED|CLIP|VISION|SPEECH)_MODEL$/;
+  const others =
+    `CHROMA_URL DATABASE_URL DOCUMENTS_CUTOFF HF_ENDPOINT IMAGES_DIR OLLAMA_HOST PERSONA
+    SEARXNG_URL STOCKFISH_PATH TASK_FILES_URL TOOL_CALLS WEB WEB_ALLOW WIKIPEDIA_URL`.split(/\s+/);
+  const names = Object.keys(process.env).filter((it) => families.test(it) || others.includes(it));
   return Object.fromEntries(names.sort().map((name) => [name, typed(name)]));
 }
 

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { parseEnvFile, readEnvFile } from "../../../lib/kit/env-file.ts";
-import { root, settings, userPath } from "../../../lib/kit/settings.ts";
+import { root, settings, typedSettings, userPath } from "../../../lib/kit/settings.ts";
 import { quiet, tempFolder, useEnv } from "../../scripts/setup/sandbox.ts";
 
 const valuesOf = (bytes) => Object.fromEntries(parseEnvFile(Buffer.from(bytes)).values);
@@ -123,4 +123,16 @@ test("the manual and .env.example list every setting, and no other", () => {
   );
   assert.deepEqual(names(read(".env.example"), /^# ([A-Z_]+)=/gm), known);
   assert.deepEqual(names(read("site/docs/settings.md"), /^\| `([A-Z_]+)`/gm), known);
+});
+
+test("a running JupyterLab can tell when any setting that its kernels read has changed", (t) => {
+  // Set-up and the notes command read these anew, and each workspace has its own JupyterLab.
+  const elsewhere = /^(NOTES_|MODEL_SOURCE|WORKSPACE_DIR)/;
+  const example = readFileSync(join(root, ".env.example"), "utf8");
+  const names = example.match(/(?<=^# )\w+(?==)/gm).filter((name) => !elsewhere.test(name));
+  useEnv(t, Object.fromEntries(names.map((name) => [name, "typed"])));
+  assert.deepEqual(
+    names.filter((name) => typedSettings()[name] !== "typed"),
+    [],
+  );
 });
