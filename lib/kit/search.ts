@@ -1,6 +1,6 @@
 // What the searches share: the shape of a result, limits on input, and short lines for a model.
 import { WorkbookError } from "./errors.ts";
-import { settings } from "./settings.ts";
+import { cutoffIn, settings } from "./settings.ts";
 
 export interface Match {
   id: string;
@@ -32,13 +32,8 @@ export function clip(text: string, length: number): string {
 }
 
 /** COURSES_CUTOFF, if the learner set one. */
-export function ownCutoff(): number | undefined {
-  const written = settings.coursesCutoff;
-  if (written === undefined) return undefined;
-  const cutoff = Number(written.replace(",", "."));
-  if (cutoff >= 0 && cutoff <= 1) return cutoff;
-  throw new WorkbookError(`COURSES_CUTOFF is "${written}".`, "Use a number from 0 to 1.");
-}
+export const ownCutoff = (): number | undefined =>
+  cutoffIn("COURSES_CUTOFF", settings.coursesCutoff);
 
 /** Makes `compute` run once for each object that it is given. */
 export function remember<K extends object, V>(compute: (key: K) => V): (key: K) => V {

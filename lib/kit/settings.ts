@@ -46,6 +46,14 @@ function port(name: string, fallback: number): number {
   throw new WorkbookError(`${name} is "${text(name)}".`, "Set it to a port from 1 to 65535.");
 }
 
+/** A least similarity as a setting gives it, with a decimal point or comma. */
+export function cutoffIn(name: string, written: string | undefined): number | undefined {
+  if (written === undefined) return undefined;
+  const cutoff = Number(written.replace(",", "."));
+  if (cutoff >= 0 && cutoff <= 1) return cutoff;
+  throw new WorkbookError(`${name} is "${written}".`, "Use a number from 0 to 1.");
+}
+
 // Getters, so that a cell which sets process.env takes effect without a kernel restart.
 export const settings = {
   /** Unset means "the first default that Ollama has". */
@@ -140,11 +148,7 @@ export const settings = {
   },
   /** The least similarity at which a passage counts as a match. Unset means lesson 11's. */
   get documentsCutoff(): number | undefined {
-    const written = text("DOCUMENTS_CUTOFF");
-    const cutoff = Number(written?.replace(",", "."));
-    if (written === undefined) return undefined;
-    if (cutoff >= 0 && cutoff <= 1) return cutoff;
-    throw new WorkbookError(`DOCUMENTS_CUTOFF is "${written}".`, "Use a number from 0 to 1.");
+    return cutoffIn("DOCUMENTS_CUTOFF", text("DOCUMENTS_CUTOFF"));
   },
   /** Where the web tools search. "sample" is the bundled site, and reaches nothing else. */
   get web(): "off" | "sample" | "wikipedia" | "searxng" {

@@ -3,7 +3,7 @@ import { WorkbookError } from "../../lib/kit/errors.ts";
 import type { Database } from "../../lib/kit/memory/index.ts";
 import { clip } from "../../lib/kit/search.ts";
 import { settings } from "../../lib/kit/settings.ts";
-import { eachLine, note, printable, showStep } from "../agent/terminal.ts";
+import { answerAloud, eachLine, note, printable, showStep, type Ask } from "../agent/terminal.ts";
 import type { Step } from "../agent/turn.ts";
 import type { Assistant } from "./assistant.ts";
 import * as manage from "./manage.ts";
@@ -19,21 +19,16 @@ const HELP = `/session NAME   go to another conversation, or start it
 /exit           leave. Ctrl-C stops an answer`;
 
 /** One line for each source. Five whole passages would push the answer off the screen. */
-export function showBriefly(step: Step): void {
+function showBriefly(step: Step): void {
   const lines = sourcesIn(step).map(({ citation, text }) => `${citation} ${clip(text, 60)}`);
   showStep(lines.length > 0 ? { ...step, result: lines.join("\n") } : step);
 }
 
-export async function answerAloud(
-  assistant: Assistant,
-  session: string,
-  question: string,
-  signal?: AbortSignal,
-): Promise<void> {
-  const onText = (text: string) => void process.stdout.write(printable(text));
-  await assistant(session, question, { onStep: showBriefly, onText, signal });
-  process.stdout.write("\n");
-}
+/** The assistant in one session, as part 1's terminal asks it. */
+export const inSession =
+  (assistant: Assistant, session: string): Ask =>
+  (question, watcher) =>
+    assistant(session, question, { ...watcher, onStep: showBriefly });
 
 export interface ChatOptions {
   assistant: Assistant;
@@ -69,7 +64,7 @@ export async function chat(options: ChatOptions): Promise<void> {
   await enter(options.session);
   await eachLine(async (line, signal) => {
     const [, name, rest = ""] = /^\/(\w+)(?:\s+(.*))?$/.exec(line) ?? [];
-    if (!name) return answerAloud(assistant, session, line, signal);
+    if (!name) return answerAloud(inSession(assistant, session), line, signal);
     if (!Object.hasOwn(commands, name)) {
       throw new WorkbookError(`There is no command /${name}.`, "/help lists them.");
     }

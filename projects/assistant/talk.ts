@@ -1,9 +1,9 @@
 // A chat or one question: the only jobs that need the model and the engines.
 import type { Database } from "../../lib/kit/memory/index.ts";
 import { createModel } from "../../lib/model.ts";
-import { note } from "../agent/terminal.ts";
+import { answerAloud, note } from "../agent/terminal.ts";
 import { createAssistant } from "./assistant.ts";
-import { answerAloud, chat, showBriefly } from "./chat.ts";
+import { chat, inSession } from "./chat.ts";
 import type { Wishes } from "./flags.ts";
 import type { Store } from "./stores/store.ts";
 
@@ -17,7 +17,7 @@ export async function talk(
   const model = await createModel();
   const assistant = createAssistant({ model, memory, store, engine, onNotice: note });
   if (!job) return chat({ assistant, memory, store, model: model.model, session });
-  if (!json) return answerAloud(assistant, session, question);
-  const outcome = await assistant(session, question, { onStep: showBriefly });
-  console.log(JSON.stringify({ ...outcome, model: model.model }));
+  const ask = inSession(assistant, session);
+  if (!json) return answerAloud(ask, question);
+  console.log(JSON.stringify({ ...(await ask(question)), model: model.model }));
 }

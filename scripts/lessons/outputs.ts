@@ -3,7 +3,14 @@ import { homedir } from "node:os";
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
-import { joinText, splitText, type Cell, type Output, type Text } from "../../lib/kit/notebook.ts";
+import {
+  joinText,
+  mergeStreams,
+  splitText,
+  type Cell,
+  type Output,
+  type Text,
+} from "../../lib/kit/notebook.ts";
 import { root, settings } from "../../lib/kit/settings.ts";
 
 export function localPaths(workspace: string): string[] {
@@ -31,17 +38,6 @@ export function tidyOutputs(outputs: Output[], count: number, paths: string[]): 
     const execution_count = output_type === "execute_result" ? count : undefined;
     return { data: tidyBundle(data), execution_count, metadata: {}, output_type };
   });
-}
-
-function mergeStreams(outputs: Output[]): Output[] {
-  const merged: Output[] = [];
-  for (const output of outputs) {
-    const last = merged.at(-1);
-    if (output.output_type === "stream" && last?.name === output.name && last?.text != null) {
-      last.text = joinText(last.text) + joinText(output.text ?? "");
-    } else merged.push({ ...output });
-  }
-  return merged;
 }
 
 function tidyBundle(data: Record<string, unknown>): Record<string, unknown> {

@@ -4,6 +4,7 @@ import { writeFile } from "atomically";
 import { command } from "../../lib/kit/command.ts";
 import { root } from "../../lib/kit/settings.ts";
 import { launchBrowser } from "../../site/generate/browser.ts";
+import { escape } from "../../site/render/html.ts";
 
 const HELP = `
 Usage: node scripts/run.mjs scripts/samples/handbook-pdf.ts
@@ -24,8 +25,6 @@ const STYLE = `
   td { padding: 2pt 24pt 2pt 0; border-bottom: 0.5pt solid #999 }
   tr:first-child { font-weight: bold }
 `;
-
-const escape = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
 function block(text: string): string {
   if (!text.includes(" | ")) return `<p>${text}</p>`;

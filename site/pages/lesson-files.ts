@@ -1,6 +1,7 @@
 // The data that a lesson reads and the finished files that it builds, folded away at its end.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
+import { formatBytes } from "../../lib/kit/meter.ts";
 import { joinText, type Lesson } from "../../lib/kit/notebook.ts";
 import { root } from "../../lib/kit/settings.ts";
 import { readText } from "../generate/site.ts";
@@ -34,7 +35,7 @@ function renderData(file: string, context: PageContext): Html {
   const url = context.root + context.site.addMedia(bytes, extname(file));
   const text = bytes.toString();
   const shown = bytes.length <= LARGEST_SHOWN && !/[\uFFFD\0]/.test(text);
-  return fold(summary(file, `data, ${Math.ceil(bytes.length / 1000)} KB`), [
+  return fold(summary(file, `data, ${formatBytes(bytes.length)}`), [
     shown && renderCode(text, extname(file).slice(1), { label: file }),
     html`<p><a href="${url}" download="${file.replace("data/", "")}">Download ${file}</a></p>`,
   ]);

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { figureIn } from "../../lib/kit/figure-data.ts";
-import { joinText, type Output, type Text } from "../../lib/kit/notebook.ts";
+import { joinText, mergeStreams, type Output, type Text } from "../../lib/kit/notebook.ts";
 import { renderText } from "./code.ts";
 import type { PageContext } from "./context.ts";
 import { renderFigure } from "./figures.ts";
@@ -38,12 +38,5 @@ export function renderOutput(output: Output, context: PageContext): Html {
 
 /** A cell's outputs. A reply that was streamed piece by piece reads as one text. */
 export function renderOutputs(outputs: Output[] = [], context: PageContext): Html {
-  const merged: Output[] = [];
-  for (const output of outputs) {
-    const last = merged.at(-1);
-    if (last?.output_type === "stream" && output.name === last.name) {
-      last.text = joinText(last.text ?? "") + joinText(output.text ?? "");
-    } else merged.push({ ...output });
-  }
-  return html`${merged.map((output) => renderOutput(output, context))}`;
+  return html`${mergeStreams(outputs).map((output) => renderOutput(output, context))}`;
 }

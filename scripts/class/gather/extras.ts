@@ -1,11 +1,11 @@
 // The capstone's heavy parts that run on any system: its npm packages and the speech model.
-import { existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { create } from "tar";
 import { messageOf } from "../../../lib/kit/errors.ts";
 import { root } from "../../../lib/kit/settings.ts";
 import { packageFolder, type PackageName } from "../../../projects/generalist/extras/packages.ts";
 import { whisperFolder } from "../../../projects/generalist/extras/whisper.ts";
+import { archiveOnce } from "./archive.ts";
 
 const LOCKS = join(root, "projects", "generalist", "extras", "locks");
 
@@ -24,15 +24,8 @@ export async function gatherExtras(pack: string, gaps: string[]): Promise<string
 /** The folder is named after its pins, so an archive of that name is still right. */
 export async function packExtra(pack: string, folder: string): Promise<string> {
   const file = `extras/${basename(folder)}.tgz`;
-  const path = join(pack, file);
-  if (existsSync(path)) return file;
-  mkdirSync(dirname(path), { recursive: true });
   // The links in .bin are not used, and Windows would refuse to make them.
   const filter = (name: string) => basename(name) !== ".bin";
-  await create(
-    { cwd: folder, file: `${path}.part`, gzip: { level: 1 }, portable: true, filter },
-    readdirSync(folder),
-  );
-  renameSync(`${path}.part`, path);
+  await archiveOnce(folder, join(pack, file), { level: 1, filter });
   return file;
 }

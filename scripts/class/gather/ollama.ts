@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { WorkbookError } from "../../../lib/kit/errors.ts";
 import { ollamaDir, ollamaStamp } from "../../../lib/kit/services/programs.ts";
@@ -6,6 +6,7 @@ import { showModel } from "../../setup/ollama/api.ts";
 import type { Recipe } from "../../setup/ollama/modelfile.ts";
 import { downloadRelease, OLLAMA_VERSION } from "../../setup/ollama/release.ts";
 import { copyWhole, platform as thisPlatform, type PackManifest } from "../../setup/pack.ts";
+import { archiveOnce } from "./archive.ts";
 
 /** Puts the Ollama program for a platform into the pack, and returns its path in it. */
 export async function gatherProgram(pack: string, platform: string): Promise<string> {
@@ -15,15 +16,8 @@ export async function gatherProgram(pack: string, platform: string): Promise<str
   }
   // The copy in the cache runs from any folder, and may be far smaller than the release.
   const file = `${folder}/${platform}.tgz`;
-  if (existsSync(join(pack, file))) return file;
-  mkdirSync(join(pack, folder), { recursive: true });
-  const { create } = await import("tar");
-  const contents = readdirSync(ollamaDir()).filter((name) => name !== basename(ollamaStamp()));
-  await create(
-    { cwd: ollamaDir(), file: join(pack, `${file}.part`), gzip: true, portable: true },
-    contents,
-  );
-  renameSync(join(pack, `${file}.part`), join(pack, file));
+  const filter = (name: string) => name !== basename(ollamaStamp());
+  await archiveOnce(ollamaDir(), join(pack, file), { filter });
   return file;
 }
 
