@@ -4,7 +4,7 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 import { layerRules } from "./projects/notes/layers.js";
 
-/** Dependencies point one way: scripts, then projects, then lib, then packages. */
+/** Dependencies point one way: scripts, then site, then projects, then lib, then packages. */
 const mayNotImport = (files, folders) => ({
   files,
   rules: {
@@ -36,4 +36,6 @@ export default defineConfig(
   { files: ["projects/notes/**"], ...layerRules },
   mayNotImport(["lib/**"], ["projects", "scripts", "site", "notebooks", "tests"]),
   mayNotImport(["projects/**"], ["scripts", "site", "notebooks", "tests"]),
+  mayNotImport(["site/**"], ["scripts", "tests"]),
+  mayNotImport(["scripts/**"], ["tests"]),
 );

@@ -30,12 +30,12 @@ export const AGENTS: Record<string, Entry> = {
   generalist: {
     about: "the agent of `npm run solve`",
     casesFile: GENERALIST_TASKS,
-    load: async () => (await import("../generalist/contestants.ts")).generalist(),
+    load: async () => (await import("./generalist.ts")).generalist(),
   },
   "no-tools": {
     about: "the generalist's baseline: the same model, with no tools",
     casesFile: GENERALIST_TASKS,
-    load: async () => (await import("../generalist/contestants.ts")).unaided(),
+    load: async () => (await import("./generalist.ts")).unaided(),
   },
 };
 

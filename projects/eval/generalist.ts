@@ -1,8 +1,8 @@
 // The generalist and its baseline, in the shape that `npm run eval` scores.
 import { createModel } from "../../lib/model.ts";
-import type { Contestant } from "../eval/contestant.ts";
-import { answerUnaided } from "./baseline.ts";
-import { solve } from "./solve.ts";
+import { answerUnaided } from "../generalist/baseline.ts";
+import { solve } from "../generalist/solve.ts";
+import type { Contestant } from "./contestant.ts";
 
 export async function generalist(): Promise<Contestant> {
   const model = await createModel({ numPredict: 256 });
