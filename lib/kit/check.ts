@@ -1,20 +1,20 @@
 // What a learner calls on an exercise: check, hint and solution.
 import { existsSync, readdirSync } from "node:fs";
 import { messageOf, WorkbookError } from "./errors.ts";
-import { judge, loadExercises, type Exercise, type Verdict } from "./exercise.ts";
+import { judge, loadCheckers, loadExercises, type Exercise, type Verdict } from "./exercise.ts";
 import type { CheckData, HintData, SolutionData, TableData } from "./figure-data.ts";
 import { table } from "./figures/basic.ts";
 import { shorten } from "./figures/describe.ts";
 import { Figure } from "./figures/figure.ts";
-import { readProgress, updateProgress } from "./progress.ts";
+import { readProgress, standingsIn, updateProgress } from "./progress.ts";
 import { exercisesDir, readSolutions } from "./solutions.ts";
 
 const lessonOf = (id: string): string => id.slice(0, 2);
 
 async function findExercise(id: string): Promise<Exercise> {
-  const exercises = await loadExercises(lessonOf(id));
-  if (Object.hasOwn(exercises, id)) return exercises[id];
-  const ids = Object.keys(exercises).join(", ");
+  const checkers = await loadCheckers(lessonOf(id));
+  if (Object.hasOwn(checkers, id)) return checkers[id];
+  const ids = Object.keys(await loadExercises(lessonOf(id))).join(", ");
   const fix = ids ? `This lesson has ${ids}.` : "Copy the id from the exercise's cell.";
   throw new WorkbookError(`There is no exercise "${id}".`, fix);
 }
@@ -74,12 +74,10 @@ export async function solution(id: string): Promise<Figure<SolutionData>> {
 export async function myProgress(lesson?: string): Promise<Figure<TableData>> {
   const files = existsSync(exercisesDir) ? readdirSync(exercisesDir).sort() : [];
   const lessons = lesson ? [lesson] : files.filter((name) => /^\d\d\.ts$/.test(name)).map(lessonOf);
-  const saved = (await readProgress()).exercises;
+  const saved = await readProgress();
   const rows = [];
   for (const number of lessons) {
-    for (const [id, { title }] of Object.entries(await loadExercises(number))) {
-      const { solved = false, attempts = 0 } = saved[id] ?? {};
-      const status = solved ? "solved" : attempts > 0 ? "tried" : "to do";
+    for (const { id, title, status, attempts } of standingsIn(await loadCheckers(number), saved)) {
       rows.push({ exercise: id, title, status, attempts });
     }
   }

@@ -15,6 +15,8 @@ export interface Exercise<Answer = never> {
   check(answer: Answer): Promise<void> | void;
   /** The time limit, if 30 seconds will not do. */
   seconds?: number;
+  /** Retires it: the lesson now sets that exercise, and notebooks that hold this one still work. */
+  replacedBy?: string;
 }
 
 export type Exercises = Record<string, Exercise>;
@@ -43,8 +45,20 @@ export function todo(): never {
   throw new WorkbookError("This code is not written yet.", "Replace todo() with your own.");
 }
 
-/** A lesson's exercises by id. A lesson without any gives an empty object. */
+/** The exercises that a lesson sets, by id. A lesson without any gives an empty object. */
 export async function loadExercises(lesson: string, dir = exercisesDir): Promise<Exercises> {
+  const all = Object.entries(await loadCheckers(lesson, dir));
+  return Object.fromEntries(all.filter(([, { replacedBy }]) => !replacedBy));
+}
+
+/** An exercise's id, then those of the retired ones whose place it has. Any of them earns its mark. */
+export const idsFor = (id: string, checkers: Exercises): string[] => [
+  id,
+  ...Object.keys(checkers).filter((old) => checkers[old].replacedBy === id),
+];
+
+/** All that a lesson can check, retired exercises too. */
+export async function loadCheckers(lesson: string, dir = exercisesDir): Promise<Exercises> {
   const path = join(dir, `${lesson}.ts`);
   if (!/^\d\d$/.test(lesson) || !existsSync(path)) return {};
   return ((await import(pathToFileURL(path).href)) as { exercises: Exercises }).exercises;

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { readFile, rename } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { codeOf, WorkbookError } from "./errors.ts";
+import { idsFor, type Exercises } from "./exercise.ts";
 import { withLock } from "./lock.ts";
 import { settings } from "./settings.ts";
 
@@ -20,6 +21,25 @@ export interface ExerciseProgress {
 export interface Progress {
   version: typeof VERSION;
   exercises: Record<string, ExerciseProgress>;
+}
+
+export interface ExerciseStanding {
+  id: string;
+  title: string;
+  status: "solved" | "tried" | "to do";
+  attempts: number;
+}
+
+/** One for each exercise that a lesson sets. Work on a retired one counts for its replacement. */
+export function standingsIn(checkers: Exercises, saved: Progress): ExerciseStanding[] {
+  return Object.entries(checkers).flatMap(([id, { title, replacedBy }]) => {
+    if (replacedBy) return [];
+    const entries = idsFor(id, checkers).flatMap((one) => saved.exercises[one] ?? []);
+    const attempts = entries.reduce((sum, entry) => sum + entry.attempts, 0);
+    const unsolved = attempts > 0 ? "tried" : "to do";
+    const status = entries.some(({ solved }) => solved) ? "solved" : unsolved;
+    return { id, title, status, attempts };
+  });
 }
 
 export const progressFile = (): string => join(settings.workspaceDir, "progress.json");

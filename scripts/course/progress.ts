@@ -2,8 +2,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../lib/kit/errors.ts";
-import { loadExercises } from "../../lib/kit/exercise.ts";
-import type { Progress } from "../../lib/kit/progress.ts";
+import { loadCheckers } from "../../lib/kit/exercise.ts";
+import { standingsIn, type ExerciseStanding, type Progress } from "../../lib/kit/progress.ts";
 import { openNotebook } from "../lessons/open.ts";
 
 export interface Standing {
@@ -11,7 +11,7 @@ export interface Standing {
   minutes?: number;
   /** Why its notebook cannot be read. */
   problem?: string;
-  exercises: { id: string; title: string; status: "solved" | "tried" | "to do" }[];
+  exercises: Omit<ExerciseStanding, "attempts">[];
 }
 
 const BOXES = { solved: "[x]", tried: "[~]", "to do": "[ ]" };
@@ -22,11 +22,12 @@ export async function standings(dir: string, saved: Progress): Promise<Standing[
   for (const name of names.sort()) {
     const about = aboutLesson(join(dir, name));
     if (!about) continue;
-    const checkers = await loadExercises(name.slice(0, 2), join(dir, "exercises"));
-    const exercises = Object.entries(checkers).map(([id, { title }]) => {
-      const { solved, attempts } = saved.exercises[id] ?? {};
-      return { id, title, status: solved ? "solved" : attempts ? "tried" : "to do" } as const;
-    });
+    const checkers = await loadCheckers(name.slice(0, 2), join(dir, "exercises"));
+    const exercises = standingsIn(checkers, saved).map(({ id, title, status }) => ({
+      id,
+      title,
+      status,
+    }));
     found.push({ lesson: name.replace(".ipynb", ""), ...about, exercises });
   }
   return found;

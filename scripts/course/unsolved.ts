@@ -13,7 +13,8 @@ const gapsIn = ({ cells }: Notebook, id: string): number =>
 /** An author edits a lesson too, but only a learner fills in a todo(). */
 function isWorkedIn(notebook: Notebook, original: Notebook): boolean {
   const ids = notebook.cells.flatMap(({ metadata }) => metadata.workbook?.exercise ?? []);
-  return ids.some((id) => gapsIn(notebook, id) < gapsIn(original, id));
+  // An update keeps the answer to a retired exercise, for which the course has no starter.
+  return ids.some((id) => gapsIn(notebook, id) < Math.max(1, gapsIn(original, id)));
 }
 
 /** Every lesson, with one that holds a learner's answers replaced by the lesson as it came. */

@@ -1,5 +1,5 @@
 // The course tests itself: each starter fails, each solution passes, each mistake is caught.
-import { loadExercises } from "../../lib/kit/exercise.ts";
+import { idsFor, loadCheckers } from "../../lib/kit/exercise.ts";
 import { figureIn, type CheckData, type CheckStatus } from "../../lib/kit/figure-data.ts";
 import type { Cell, Output } from "../../lib/kit/notebook.ts";
 import { readSolutions } from "../../lib/kit/solutions.ts";
@@ -18,7 +18,7 @@ type Run = (code: string) => Promise<{ outputs: Output[] }>;
 export async function proveExercises(number: string, cells: Cell[], run: Run): Promise<Result[]> {
   const starters = cells.filter((cell) => cell.metadata.workbook?.exercise);
   if (starters.length === 0) return [];
-  const exercises = await loadExercises(number);
+  const exercises = await loadCheckers(number);
   const solutions = readSolutions(number);
   const results: Result[] = [];
   for (const starter of starters) {
@@ -28,12 +28,13 @@ export async function proveExercises(number: string, cells: Cell[], run: Run): P
       faults.push(`If that is your own answer: npm run reset -- ${number} keeps it aside.`);
     if (!exercises[id]?.hints.length) faults.push("It has no hints.");
     // A students' copy has no solutions to prove.
-    if (solutions) {
-      const { code, mistake } = solutions.get(id) ?? {};
+    for (const one of solutions ? idsFor(id, exercises) : []) {
+      const { code, mistake } = solutions?.get(one) ?? {};
+      const of = one === id ? "" : ` of ${one}`;
       const attempt = async (what: string, source: string | undefined, status: CheckStatus) =>
-        source ? unexpected(id, what, (await run(source)).outputs, status) : `${what} is missing.`;
-      faults.push(await attempt("The common mistake", mistake?.code, "wrong"));
-      faults.push(await attempt("The solution", code, "right"));
+        source ? unexpected(one, what, (await run(source)).outputs, status) : `${what} is missing.`;
+      faults.push(await attempt(`The common mistake${of}`, mistake?.code, "wrong"));
+      faults.push(await attempt(`The solution${of}`, code, "right"));
     }
     const detail = faults.filter(Boolean).join("\n") || undefined;
     results.push({ name: `exercise ${id}`, ok: !detail, detail });

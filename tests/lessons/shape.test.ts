@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import MarkdownIt from "markdown-it";
-import { loadExercises } from "../../lib/kit/exercise.ts";
+import { idsFor, loadCheckers, loadExercises } from "../../lib/kit/exercise.ts";
 import { joinText, notebooksDir } from "../../lib/kit/notebook.ts";
 import { readRecording } from "../../lib/kit/replay/recording.ts";
 import { readSolutions } from "../../lib/kit/solutions.ts";
@@ -46,7 +46,10 @@ for (const { number, slug, path, meta, notebook } of lessons) {
       assert.ok(ids.length > 0);
       assert.deepEqual(ids, Object.keys(await loadExercises(number)).sort());
       const solutions = readSolutions(number);
-      if (solutions) assert.deepEqual([...solutions.keys()].sort(), ids);
+      const checkers = await loadCheckers(number);
+      const withRetired = ids.flatMap((id) => idsFor(id, checkers)).sort();
+      assert.deepEqual(withRetired, Object.keys(checkers).sort(), "replacedBy names a starter");
+      if (solutions) assert.deepEqual([...solutions.keys()].sort(), withRetired);
       for (const starter of code.filter(idOf)) {
         assert.match(cells[cells.indexOf(starter) - 1].text, /^### Exercise \d/m, idOf(starter));
         assert.match(starter.text, new RegExp(`await check\\(\\s*"${idOf(starter)}"`));

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { writeFile } from "atomically";
 import { command } from "../../../lib/kit/command.ts";
 import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { loadExercises } from "../../../lib/kit/exercise.ts";
+import { loadCheckers } from "../../../lib/kit/exercise.ts";
 import { listLessons, type Lesson } from "../../../lib/kit/notebook.ts";
 import { userPath } from "../../../lib/kit/settings.ts";
 import { wholeNumber } from "../../lessons/flags.ts";
@@ -83,7 +83,7 @@ function handInFolder(folder?: string): string {
 }
 
 async function exerciseTitles(lessons: Lesson[]): Promise<Record<string, string>> {
-  const all = await Promise.all(lessons.map(({ number }) => loadExercises(number)));
+  const all = await Promise.all(lessons.map(({ number }) => loadCheckers(number)));
   return Object.fromEntries(all.flatMap(Object.entries).map(([id, { title }]) => [id, title]));
 }
 

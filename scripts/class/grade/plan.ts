@@ -1,5 +1,7 @@
 // What to run from a handed-in notebook, and which expression answers which exercise.
+import { dirname, join } from "node:path";
 import ts from "typescript";
+import { idsFor, loadCheckers } from "../../../lib/kit/exercise.ts";
 import { joinText, type Lesson, type Notebook } from "../../../lib/kit/notebook.ts";
 import { parse } from "../../lint/module.ts";
 
@@ -34,9 +36,14 @@ export function lessonsIn(notebook: Notebook, file: string, lessons: Lesson[]): 
   return clues.map((clue) => lessons.filter(clue)).find((found) => found.length > 0) ?? [];
 }
 
+/** For each exercise of a lesson, the ids under which a hand-in may answer it: see `idsFor`. */
+export async function placesIn(lesson: Lesson): Promise<string[][]> {
+  const checkers = await loadCheckers(lesson.number, join(dirname(lesson.path), "exercises"));
+  return exerciseIds(lesson).map((id) => idsFor(id, checkers));
+}
+
 /** The cells up to the last one that attempts an exercise of this lesson. */
-export function planSteps(notebook: Notebook, lesson: Lesson): Step[] {
-  const ids = exerciseIds(lesson);
+export function planSteps(notebook: Notebook, lesson: Lesson, ids = exerciseIds(lesson)): Step[] {
   const starters = new Map(
     lesson.notebook.cells.flatMap(({ metadata, source }) => {
       const id = metadata.workbook?.exercise;
@@ -53,7 +60,7 @@ export function planSteps(notebook: Notebook, lesson: Lesson): Step[] {
         !attempts.some((attempt) => attempt.id === id) &&
         (metadata.workbook?.exercise === id || text.includes(`check("${id}"`)),
     );
-    const implied = unchecked.flatMap((id) => starters.get(id)!.attempts);
+    const implied = unchecked.flatMap((id) => starters.get(id)?.attempts ?? []);
     const ours = [...attempts, ...implied].filter(({ id }) => ids.includes(id));
     return [{ cell: index + 1, code, attempts: ours }];
   });

@@ -5,7 +5,7 @@ import type { Lesson } from "../../../lib/kit/notebook.ts";
 import { parseNotebook } from "../../lessons/open.ts";
 import type { HandIn } from "./hand-ins.ts";
 import type { Student } from "./names.ts";
-import { lessonsIn, planSteps } from "./plan.ts";
+import { lessonsIn, placesIn, planSteps } from "./plan.ts";
 import { markSteps, type Limits, type Marked } from "./run.ts";
 
 export interface Row extends Marked {
@@ -49,9 +49,10 @@ async function gradeOne(handIn: HandIn, grading: Grading, runs: Map<string, Prom
     if (lessons.length === 0) throw new Error("It is none of the course's lessons.");
     const rows: Row[] = [];
     for (const lesson of lessons.filter((it) => grading.only?.includes(it) ?? true)) {
-      const steps = planSteps(notebook, lesson);
+      const places = await placesIn(lesson);
+      const steps = planSteps(notebook, lesson, places.flat());
       const key = JSON.stringify([lesson.number, steps]);
-      if (!runs.has(key)) runs.set(key, markSteps(steps, lesson, grading));
+      if (!runs.has(key)) runs.set(key, markSteps(steps, lesson, places, grading));
       rows.push({ student, file, lesson: lesson.slug, ...(await runs.get(key)!) });
     }
     return rows;

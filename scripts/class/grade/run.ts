@@ -8,7 +8,7 @@ import type { Kernel } from "../../kernel/client.ts";
 import { errorText } from "../../lessons/outputs.ts";
 import { startUnattended, withWorkspace } from "../../lessons/session.ts";
 import { JUDGE } from "./judge.ts";
-import { exerciseIds, type Attempt, type Step } from "./plan.ts";
+import type { Attempt, Step } from "./plan.ts";
 
 /** From best to worst. Of several attempts at an exercise, the best counts. */
 export const STATUSES = [
@@ -47,12 +47,17 @@ const FROM_CHECK = {
   "not-attempted": "not attempted",
 } as const;
 
-export function markSteps(steps: Step[], lesson: Lesson, limits: Limits): Promise<Marked> {
+export function markSteps(
+  steps: Step[],
+  lesson: Lesson,
+  places: string[][],
+  limits: Limits,
+): Promise<Marked> {
   return withWorkspace((scratch) =>
     withWorkspace(async (workspace) => {
       const sitting = await startSitting(lesson, scratch, workspace, limits);
       const missing: Mark = { status: "missing", reason: "The notebook has no cell for it." };
-      const marks = Object.fromEntries(exerciseIds(lesson).map((id) => [id, missing]));
+      const marks = Object.fromEntries(places.flat().map((id) => [id, missing]));
       const notes: string[] = [];
       try {
         for (const { cell, code, attempts } of steps) {
@@ -69,7 +74,10 @@ export function markSteps(steps: Step[], lesson: Lesson, limits: Limits): Promis
       } finally {
         await sitting.end();
       }
-      return { marks, notes };
+      const best = places.map((ids) =>
+        ids.reduce((kept, id) => (isBetter(marks[id].status, marks[kept].status) ? id : kept)),
+      );
+      return { marks: Object.fromEntries(best.map((id) => [id, marks[id]])), notes };
     }),
   );
 }

@@ -17,15 +17,18 @@ export function summarise(rows: Row[]): ExerciseSummary[] {
   const lessons = [...new Set(rows.flatMap(({ lesson }) => lesson ?? []))].sort();
   return lessons.flatMap((lesson) => {
     const people = bestMarks(rows.filter((row) => row.lesson === lesson));
-    const ids = Object.keys(people[0]);
-    const stops = people.map((marks) => ids.find((id) => marks[id].status !== "right"));
+    // Hand-ins from before an exercise was replaced have the retired one in its place.
+    const ids = [...new Set(people.flatMap(Object.keys))];
+    const stops = people.map((marks) =>
+      Object.keys(marks).find((id) => marks[id].status !== "right"),
+    );
     return ids.map((id) => {
-      const marks = people.map((person) => person[id]);
+      const marks = people.flatMap((person) => person[id] ?? []);
       const count = (status: Status) => [status, marks.filter((it) => it.status === status).length];
       return {
         id,
         lesson,
-        people: people.length,
+        people: marks.length,
         counts: Object.fromEntries(STATUSES.map(count)),
         stopped: stops.filter((stop) => stop === id).length,
         reasons: commonReasons(marks),
@@ -35,15 +38,15 @@ export function summarise(rows: Row[]): ExerciseSummary[] {
 }
 
 function bestMarks(rows: Row[]): Record<string, Mark>[] {
-  const people = new Map<string, Record<string, Mark>>();
+  const people = new Map<string, [id: string, Mark][]>();
   for (const { student, marks } of rows) {
-    const best = people.get(JSON.stringify(student)) ?? { ...marks };
-    for (const [id, mark] of Object.entries(marks)) {
-      if (isBetter(mark.status, best[id].status)) best[id] = mark;
+    const best = people.get(JSON.stringify(student)) ?? Object.entries(marks);
+    for (const [place, [id, mark]] of Object.entries(marks).entries()) {
+      if (isBetter(mark.status, best[place][1].status)) best[place] = [id, mark];
     }
     people.set(JSON.stringify(student), best);
   }
-  return [...people.values()];
+  return [...people.values()].map((best) => Object.fromEntries(best));
 }
 
 export function firstLine(text: string): string {

@@ -86,6 +86,29 @@ test("every hand-in gets a row, and only the course's checker decides it", async
   assert.equal(existsSync(join(notebooksDir, "left-behind.txt")), false);
 });
 
+test("a hand-in that holds a retired exercise is marked on it, out of the same total", async (t) => {
+  const halve = 'await check("90-halve", (n: number) => n / two);';
+  const handIns = folderOf(t, {
+    "earlier.ipynb": notebookOf(opening, halve, double("return todo();"), shout("todo()")),
+  });
+  const limits = { seconds: 600, cellSeconds: 600, jobs: 1 };
+  const [earlier] = await gradeAll(handIns, { lessons: [lesson], ...limits });
+  const [row] = parse(toCsv([earlier]), { bom: true, columns: true });
+  assert.deepEqual([row.right, row.out_of, row["90-halve"]], ["1", "2", "right"]);
+
+  const wrong = { status: "wrong", reason: "No." };
+  const later = { ...earlier, marks: { "90-double": wrong, "90-shout": wrong } };
+  const summaries = summarise([later, earlier, { ...later, student: { name: "another" } }]);
+  assert.deepEqual(
+    summaries.map(({ id, people, stopped }) => [id, people, stopped]),
+    [
+      ["90-halve", 1, 0],
+      ["90-shout", 2, 1],
+      ["90-double", 1, 1],
+    ],
+  );
+});
+
 test("a cell that loops or ends the kernel does not cost the exercises after it", async (t) => {
   const looping = join(tempFolder(t), "looping");
   const handIns = folderOf(t, {

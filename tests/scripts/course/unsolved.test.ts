@@ -24,4 +24,6 @@ test("a learner's answer is set aside for the tests, and an author's edit is not
   assert.equal(tested("[1, 2];"), STARTER);
   assert.equal(tested("[1, todo()];"), STARTER);
   assert.equal(tested("todo() + todo();"), "todo() + todo();");
+  writeFileSync(join(dir, path), String(lessonWith("[1, 2];")).replace("01-a", "01-retired"));
+  assert.equal(unsolvedLessons(dir)[0].hasAnswers, true);
 });
