@@ -102,19 +102,19 @@ export const exercises: Exercises = {
         );
         expect(reply.content === "", "A rescued call should leave the content empty.");
       }
-      const answers = [
-        "It is a Friday.",
-        "42",
-        "null",
-        '{"name":"weekday"}',
-        '{"name":"delete_all","arguments":{}}',
-        `A call looks like this: ${json}`,
+      const answers: [content: string, why: string][] = [
+        ["It is a Friday.", "is not JSON"],
+        ["42", "is JSON, but not an object"],
+        ["null", "is JSON, but not an object"],
+        ['{"name":"weekday"}', "has no `arguments`"],
+        ['{"name":"delete_all","arguments":{}}', "names a tool that was not offered"],
+        [`A call looks like this: ${json}`, "only quotes a call"],
       ];
-      for (const content of answers) {
+      for (const [content, why] of answers) {
         const reply = given(content);
         expect(
           reply?.content === content && !reply.tool_calls?.length,
-          `\`${content}\` is no call to an offered tool, so return that message as it is.`,
+          `\`${content}\` ${why}, so return that message as it is.`,
         );
       }
     },
