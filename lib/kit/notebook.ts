@@ -1,6 +1,7 @@
 // The shape of a lesson, and how to find and read one. The site, the decks and the tests share it.
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { messageOf, WorkbookError } from "./errors.ts";
 import { root } from "./settings.ts";
 
 export interface QuizQuestion {
@@ -110,17 +111,34 @@ export function mergeStreams(outputs: Output[]): Output[] {
   return merged;
 }
 
-export const readNotebook = (path: string): Notebook =>
-  JSON.parse(readFileSync(path, "utf8")) as Notebook;
+export function readNotebook(path: string): Notebook {
+  const text = readFileSync(path, "utf8");
+  try {
+    return JSON.parse(text) as Notebook;
+  } catch (cause) {
+    throw new WorkbookError(
+      `${basename(path)} is not a valid notebook (${messageOf(cause)}).`,
+      "Look in it for a merge conflict, or restore a lesson with `npm run reset -- NN`.",
+      { cause },
+    );
+  }
+}
 
 /** Formats a notebook with Jupyter's indent. */
 export const formatNotebook = (notebook: Notebook): string =>
   `${JSON.stringify(notebook, null, 1)}\n`;
 
+/** "05-graph.ipynb" is a lesson's name. "05-graph-Copy1.ipynb" and "05-graph.mine-1.ipynb" are not. */
+export const isLessonName = (name: string): boolean => /^\d\d-[a-z0-9-]+\.ipynb$/.test(name);
+
+/** The same for a path from the course's top, with forward slashes. */
+export const isLessonPath = (path: string): boolean =>
+  dirname(path) === "notebooks" && isLessonName(basename(path));
+
 /** Every lesson in a folder, in order. A notebook without lesson metadata is the learner's own. */
 export function listLessons(dir: string = notebooksDir): Lesson[] {
   return readdirSync(dir)
-    .filter((name) => /^\d\d-[a-z0-9-]+\.ipynb$/.test(name))
+    .filter(isLessonName)
     .sort()
     .flatMap((name) => {
       const path = join(dir, name);
@@ -131,4 +149,14 @@ export function listLessons(dir: string = notebooksDir): Lesson[] {
       const title = /^# (.+)/.exec(joinText(notebook.cells[0]?.source ?? ""))?.[1] ?? slug;
       return [{ number: name.slice(0, 2), slug, path, title, meta, notebook }];
     });
+}
+
+/** Accepts "5", "05" and "05-graph". */
+export function findLesson(name: string, lessons: Lesson[] = listLessons()): Lesson {
+  const found = lessons.find(
+    ({ number, slug }) => number === name.padStart(2, "0") || slug === name,
+  );
+  if (found) return found;
+  const numbers = lessons.map(({ number }) => number).join(", ");
+  throw new WorkbookError(`There is no lesson "${name}".`, `The lessons are ${numbers}.`);
 }

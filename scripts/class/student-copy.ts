@@ -12,7 +12,13 @@ import { dirname, join, relative, sep } from "node:path";
 import { command } from "../../lib/kit/command.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
 import { figureIn } from "../../lib/kit/figure-data.ts";
-import { formatNotebook, joinText, type Cell, type Notebook } from "../../lib/kit/notebook.ts";
+import {
+  formatNotebook,
+  isLessonPath,
+  joinText,
+  type Cell,
+  type Notebook,
+} from "../../lib/kit/notebook.ts";
 import { root, userPath } from "../../lib/kit/settings.ts";
 import { writeBaseline } from "../course/baseline.ts";
 import { modeFor, readFolder, type Files } from "../course/files.ts";
@@ -26,7 +32,6 @@ Write a copy of the course for students, without solutions and speaker notes.
 
 DIR must be new or empty. Hints, checkers and quizzes stay. So do your data, logo and course.json.`;
 
-const LESSON = /^notebooks\/\d\d-[a-z0-9-]+\.ipynb$/;
 /** With whatever an editor adds to the name of its backup or swap file. */
 const SOLUTIONS = /\.solutions\b[^/]*$/;
 
@@ -35,7 +40,7 @@ export function forStudents(course: Files): Files {
   for (const [path, content] of course) {
     if (SOLUTIONS.test(path)) continue;
     if (!/^notebooks\/.*\.ipynb/.test(path)) files.set(path, content);
-    else if (LESSON.test(path)) {
+    else if (isLessonPath(path)) {
       const notebook = withoutAnswers(parseNotebook(content, path), path);
       files.set(path, Buffer.from(formatNotebook(notebook)));
     } else console.error(`Left out ${path}, which is not a lesson.`);

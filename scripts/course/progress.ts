@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../lib/kit/errors.ts";
 import { loadCheckers } from "../../lib/kit/exercise.ts";
+import { isLessonName } from "../../lib/kit/notebook.ts";
 import { standingsIn, type ExerciseStanding, type Progress } from "../../lib/kit/progress.ts";
 import { openNotebook } from "../lessons/open.ts";
 
@@ -17,7 +18,7 @@ export interface Standing {
 const BOXES = { solved: "[x]", tried: "[~]", "to do": "[ ]" };
 
 export async function standings(dir: string, saved: Progress): Promise<Standing[]> {
-  const names = readdirSync(dir).filter((name) => /^\d\d-[a-z0-9-]+\.ipynb$/.test(name));
+  const names = readdirSync(dir).filter(isLessonName);
   const found: Standing[] = [];
   for (const name of names.sort()) {
     const about = aboutLesson(join(dir, name));

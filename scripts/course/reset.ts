@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
 import { WorkbookError } from "../../lib/kit/errors.ts";
+import { isLessonPath } from "../../lib/kit/notebook.ts";
 import { readBaseline } from "./baseline.ts";
 import { isSame } from "./merge-file.ts";
 
@@ -22,7 +23,7 @@ export function resetLessons(dir: string, names: string[]): Reset[] {
       "Run `npm run update -- SOURCE` with a fresh copy of the course, then try again.",
     );
   }
-  const lessons = [...files.keys()].filter((it) => /^notebooks\/\d\d-[a-z0-9-]+\.ipynb$/.test(it));
+  const lessons = [...files.keys()].filter(isLessonPath);
   const numberOf = (name: string) =>
     /(?:^|[\\/])(\d\d?)(-[^\\/]*)?$/.exec(name)?.[1].padStart(2, "0");
   const paths = names.map((name) => {

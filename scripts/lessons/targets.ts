@@ -1,7 +1,6 @@
 // The notebooks that a command line names.
 import { basename, dirname, join } from "node:path";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { listLessons, type Lesson, type Notebook } from "../../lib/kit/notebook.ts";
+import { findLesson, listLessons, type Notebook } from "../../lib/kit/notebook.ts";
 import { userPath } from "../../lib/kit/settings.ts";
 import { openNotebook } from "./open.ts";
 
@@ -13,16 +12,6 @@ export interface Target {
   recording: string;
   /** Set for the course's own lessons. */
   number?: string;
-}
-
-/** Accepts "5", "05" and "05-graph". */
-export function findLesson(name: string, lessons: Lesson[] = listLessons()): Lesson {
-  const found = lessons.find(
-    ({ number, slug }) => number === name.padStart(2, "0") || slug === name,
-  );
-  if (found) return found;
-  const numbers = lessons.map(({ number }) => number).join(", ");
-  throw new WorkbookError(`There is no lesson ${name}.`, `The lessons are ${numbers}.`);
 }
 
 /** No names means every lesson. */

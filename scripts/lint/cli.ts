@@ -3,10 +3,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { command } from "../../lib/kit/command.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
-import { listLessons, type Lesson } from "../../lib/kit/notebook.ts";
+import { findLesson, listLessons, type Lesson } from "../../lib/kit/notebook.ts";
 import { root } from "../../lib/kit/settings.ts";
 import { printResult, printTotal } from "../lessons/report.ts";
-import { findLesson } from "../lessons/targets.ts";
 
 const help = `
 Check the format, lint and types of all code, the lessons' cells included.

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { writeFileSync } from "atomically";
 import { messageOf } from "../../lib/kit/errors.ts";
 import { shortHash } from "../../lib/kit/hash.ts";
+import { isLessonPath } from "../../lib/kit/notebook.ts";
 import { ensureRunning, type Service } from "../../lib/kit/services/background.ts";
 import { getJson } from "../../lib/kit/services/network.ts";
 import { privatePython } from "../../lib/kit/services/programs.ts";
@@ -86,6 +87,7 @@ function jupyterLab(): Service {
   };
 }
 
+/** The lessons, and the copies that the learner keeps of them. */
 function lessonFiles(): string[] {
   const names = existsSync(join(root, "notebooks")) ? readdirSync(join(root, "notebooks")) : [];
   return names
@@ -122,6 +124,6 @@ export async function ensureJupyter(): Promise<string> {
       "JupyterLab was already running with other settings. To use these, run `npm run stop` first.",
     );
   }
-  const [first] = lessonFiles();
+  const first = lessonFiles().find(isLessonPath);
   return `${url}/lab${first ? `/tree/${encodeURI(first)}` : ""}?token=${details.token}`;
 }

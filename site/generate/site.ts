@@ -1,9 +1,8 @@
 // Everything that the site is made from, read once for each build.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
 import { shortHash } from "../../lib/kit/hash.ts";
-import { listLessons, notebooksDir, readNotebook, type Lesson } from "../../lib/kit/notebook.ts";
+import { findLesson, listLessons, notebooksDir, type Lesson } from "../../lib/kit/notebook.ts";
 import { root } from "../../lib/kit/settings.ts";
 import type { Html } from "../render/html.ts";
 import { readCourse, type Course } from "./course.ts";
@@ -82,37 +81,16 @@ function readDoc(slug: string, source: string): Doc {
   return { slug, source, title, summary: summary.trim(), body: text.slice(head.length) };
 }
 
-function readLessons(dir: string): Lesson[] {
-  // listLessons would fail on a damaged notebook too, but without saying which.
-  for (const name of filesIn(dir, ".ipynb").filter((name) => /^\d\d-/.test(name))) {
-    try {
-      readNotebook(join(dir, name));
-    } catch (error) {
-      throw new WorkbookError(
-        `${name} is not a valid notebook (${messageOf(error)}).`,
-        "Look in it for a merge conflict, or restore it from git.",
-      );
-    }
-  }
-  return listLessons(dir);
-}
-
 function choose(all: Lesson[], names: string[]): Lesson[] {
   if (names.length === 0) return all;
-  const chosen = names.map((name) => {
-    const wanted = name.replace(/^.*[\\/]|\.ipynb$/g, "").padStart(2, "0");
-    const lesson = all.find(({ number, slug }) => wanted === number || wanted === slug);
-    if (lesson) return lesson;
-    const numbers = all.map(({ number }) => number).join(", ");
-    throw new WorkbookError(`There is no lesson "${name}".`, `The lessons are ${numbers}.`);
-  });
+  const chosen = names.map((name) => findLesson(name.replace(/^.*[\\/]|\.ipynb$/g, ""), all));
   return [...new Set(chosen)];
 }
 
 export function loadSite(assets: Assets, options: SiteOptions = {}): Site {
   const media = new Map<string, Uint8Array>();
   const libFiles = [...filesIn(join(root, "lib"), ".ts"), "kit/index.ts"].map((f) => `lib/${f}`);
-  const lessons = readLessons(options.notebooksDir ?? notebooksDir);
+  const lessons = listLessons(options.notebooksDir ?? notebooksDir);
   return {
     course: readCourse(options.courseFile),
     lessons,
