@@ -123,3 +123,12 @@ export async function upsertRecords(
 export async function deleteRecords(collection: Collection, ids: string[]): Promise<void> {
   for (const batch of batches(ids, BATCH)) await collection.delete({ ids: batch });
 }
+
+/** Deletes the collections of the workspace with this id, which a shared server would otherwise keep. */
+export async function dropCollections(id: string): Promise<void> {
+  const chroma = await connectChroma();
+  const limit = (await chroma.countCollections()) + 1;
+  for (const { name, metadata } of await chroma.listCollections({ limit })) {
+    if (metadata?.workspace === id) await chroma.deleteCollection({ name });
+  }
+}

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdtemp, readFile, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { connectChroma } from "../../lib/kit/collections.ts";
+import { dropCollections } from "../../lib/kit/collections.ts";
 import { settings } from "../../lib/kit/settings.ts";
 import { startKernel, type Kernel } from "../kernel/client.ts";
 import { stopServices } from "../services/stop-services.ts";
@@ -14,7 +14,7 @@ export async function withWorkspace<T>(work: (workspace: string) => Promise<T>):
     return await work(workspace);
   } finally {
     // Tidying up must not hide the result of the run.
-    if (settings.chromaUrl) await dropCollections(workspace).catch(() => {});
+    if (settings.chromaUrl) await dropIndexes(workspace).catch(() => {});
     await stopServices(workspace).catch(() => {});
     await rm(workspace, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
   }
@@ -29,13 +29,9 @@ export function startUnattended(
 }
 
 /** A shared Chroma outlives the workspace, which has an id only once it has used Chroma. */
-async function dropCollections(workspace: string): Promise<void> {
+async function dropIndexes(workspace: string): Promise<void> {
   const file = join(workspace, "id.json");
   if (!existsSync(file)) return;
   const { id } = JSON.parse(await readFile(file, "utf8")) as { id: string };
-  const chroma = await connectChroma();
-  const count = await chroma.countCollections();
-  for (const { name, metadata } of await chroma.listCollections({ limit: count + 1 })) {
-    if (id && metadata?.workspace === id) await chroma.deleteCollection({ name });
-  }
+  if (id) await dropCollections(id);
 }

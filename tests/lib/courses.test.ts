@@ -29,10 +29,7 @@ beforeEach(() => void Object.assign(process.env, defaults));
 
 after(async () => {
   Object.assign(process.env, defaults);
-  const [client, ours] = [await chroma.connectChroma(), await workspaceId()];
-  for (const { name, metadata } of await client.listCollections({ limit: 10_000 })) {
-    if (metadata?.workspace === ours) await client.deleteCollection({ name });
-  }
+  await chroma.dropCollections(await workspaceId());
   rmSync(sandbox, { recursive: true });
 });
 

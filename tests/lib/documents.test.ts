@@ -11,7 +11,7 @@ import { strToU8, zipSync } from "fflate";
 import { chunk } from "../../lib/chunks.ts";
 import * as documents from "../../lib/documents.ts";
 import { embed } from "../../lib/embeddings.ts";
-import { connectChroma } from "../../lib/kit/collections.ts";
+import { dropCollections } from "../../lib/kit/collections.ts";
 import { HANDBOOK, handbookQuestions } from "../../lib/kit/documents/questions.ts";
 import { pagesOf, readDocument } from "../../lib/kit/documents/read.ts";
 import { openStore, writeEntry } from "../../lib/kit/documents/store.ts";
@@ -148,10 +148,7 @@ describe("the index", async () => {
     workspaces.add(await workspaceId());
   });
   after(async () => {
-    const client = await connectChroma();
-    for (const { name, metadata } of await client.listCollections({ limit: 10_000 })) {
-      if (workspaces.has(metadata?.workspace)) await client.deleteCollection({ name });
-    }
+    for (const id of workspaces) await dropCollections(id);
     rmSync(sandbox, { recursive: true });
   });
 

@@ -9,7 +9,7 @@ import { embedCaptions, embedPictures } from "../../lib/clip.ts";
 import { similarity } from "../../lib/embeddings.ts";
 import { asCaption, fence, findImages, findSimilarImages, searchImages } from "../../lib/images.ts";
 import { prepareClip } from "../../lib/kit/clip-model.ts";
-import { connectChroma } from "../../lib/kit/collections.ts";
+import { dropCollections } from "../../lib/kit/collections.ts";
 import { indexPictures, oneLine, readPicture } from "../../lib/kit/pictures/index.ts";
 import { ensureChroma } from "../../lib/kit/services.ts";
 import { root } from "../../lib/kit/settings.ts";
@@ -31,10 +31,7 @@ process.env.IMAGES_DIR = folderWith({
 });
 
 after(async () => {
-  const [chroma, ours] = [await connectChroma(), await workspaceId()];
-  for (const { name, metadata } of await chroma.listCollections({ limit: 10_000 })) {
-    if (metadata?.workspace === ours) await chroma.deleteCollection({ name });
-  }
+  await dropCollections(await workspaceId());
 });
 
 test("captions and pictures become unit vectors of one size, even past 77 tokens", async () => {
