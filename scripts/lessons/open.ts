@@ -1,8 +1,11 @@
-// Reads a notebook that anyone may have saved, and names what is wrong with one that is not.
+// Opens a notebook that a user named, which may be missing or huge.
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { WorkbookError } from "../../lib/kit/errors.ts";
-import type { Cell, Notebook } from "../../lib/kit/notebook.ts";
+import type { Notebook } from "../../lib/kit/notebook.ts";
+import { parseNotebook } from "../../lib/kit/parse-notebook.ts";
+
+export { parseNotebook };
 
 export const MAX_NOTEBOOK_BYTES = 50 * 2 ** 20;
 
@@ -18,33 +21,4 @@ export function openNotebook(path: string): Notebook {
     );
   }
   return parseNotebook(readFileSync(path), basename(path));
-}
-
-export function parseNotebook(bytes: Uint8Array, name: string): Notebook {
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  const text = new TextDecoder(encoding).decode(bytes);
-  let found: Partial<Notebook> | null = null;
-  try {
-    found = JSON.parse(text);
-  } catch {
-    // Named below.
-  }
-  if (!found || !Array.isArray(found.cells) || !found.cells.every(isCell)) {
-    throw new WorkbookError(`${name} ${whatIsWrong(text)}.`, "Save it from Jupyter as .ipynb.");
-  }
-  const cells = found.cells.map((cell) => ({ ...cell, metadata: cell.metadata ?? {} }));
-  return { ...found, cells, metadata: found.metadata ?? {} } as Notebook;
-}
-
-function isCell(cell: Cell | null): boolean {
-  return typeof cell?.cell_type === "string" && [cell.source].flat().every(isString);
-}
-
-const isString = (value: unknown): boolean => typeof value === "string";
-
-function whatIsWrong(text: string): string {
-  if (!text.trim()) return "is empty";
-  if (/^<{7} /m.test(text)) return "holds the marks of an unfinished git merge";
-  if (text.trimStart().startsWith("<")) return "is a web page, not a notebook";
-  return text.includes('"cells"') ? "is cut short or damaged" : "is not a notebook";
 }

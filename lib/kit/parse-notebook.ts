@@ -1,0 +1,36 @@
+// Reads a notebook that anyone may have saved, and names what is wrong with one that is not.
+import { WorkbookError } from "./errors.ts";
+import type { Cell, Notebook } from "./notebook.ts";
+
+export function parseNotebook(
+  bytes: Uint8Array,
+  name: string,
+  fix = "Save it from Jupyter as .ipynb.",
+): Notebook {
+  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
+  const text = new TextDecoder(encoding).decode(bytes);
+  let found: Partial<Notebook> | null = null;
+  try {
+    found = JSON.parse(text);
+  } catch {
+    // Named below.
+  }
+  if (!found || !Array.isArray(found.cells) || !found.cells.every(isCell)) {
+    throw new WorkbookError(`${name} ${whatIsWrong(text)}.`, fix);
+  }
+  const cells = found.cells.map((cell) => ({ ...cell, metadata: cell.metadata ?? {} }));
+  return { ...found, cells, metadata: found.metadata ?? {} } as Notebook;
+}
+
+function isCell(cell: Cell | null): boolean {
+  return typeof cell?.cell_type === "string" && [cell.source].flat().every(isString);
+}
+
+const isString = (value: unknown): boolean => typeof value === "string";
+
+function whatIsWrong(text: string): string {
+  if (!text.trim()) return "is empty";
+  if (/^<{7} /m.test(text)) return "holds the marks of an unfinished git merge";
+  if (text.trimStart().startsWith("<")) return "is a web page, not a notebook";
+  return text.includes('"cells"') ? "is cut short or damaged" : "is not a notebook";
+}
