@@ -6,8 +6,6 @@ import { ollamaFetch } from "./ollama-fetch.ts";
 import { ensureOllama } from "./services.ts";
 import { settings } from "./settings.ts";
 
-export { ContextFullError } from "./ollama-fetch.ts";
-
 export interface OllamaConnection {
   baseUrl: string;
   model: string;

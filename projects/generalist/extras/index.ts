@@ -6,8 +6,6 @@ import { whisperExtra } from "./whisper.ts";
 
 export type { Extra } from "./install.ts";
 export { packageFolder, requireExtra } from "./packages.ts";
-export { program } from "./programs.ts";
-export { whisperFolder } from "./whisper.ts";
 
 export const EXTRAS: readonly Extra[] = [
   packageExtra("pyodide"),

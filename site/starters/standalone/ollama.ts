@@ -5,8 +5,6 @@ import { ollamaFetch } from "../../../lib/kit/ollama-fetch.ts";
 import { settings } from "../../../lib/kit/settings.ts";
 import { ensureOllama } from "./services.ts";
 
-export { ContextFullError } from "../../../lib/kit/ollama-fetch.ts";
-
 export interface OllamaConnection {
   baseUrl: string;
   model: string;
