@@ -19,8 +19,8 @@ export const exercises: Exercises = {
   "03-cosine": exercise({
     title: "Cosine for any vectors",
     hints: [
-      "A vector's length is the square root of its dot product with itself.",
-      "Math.hypot(...a) gives that length. Divide by the product of both lengths, unless it is 0.",
+      "`similarity` already gives the dot product, whatever the lengths.",
+      "`Math.hypot(...a)` gives a vector's length. Divide by the product of both lengths, unless it is 0.",
     ],
     check: async (cosine: (a: number[], b: number[]) => number) => {
       const cases: [number[], number[], number, string][] = [
@@ -73,9 +73,11 @@ export const exercises: Exercises = {
         const cutoff = choose(examples(related, unrelated));
         expect(typeof cutoff === "number" && !Number.isNaN(cutoff), `You return ${cutoff}.`);
         const most = Math.max(...[...related, Infinity].map((one) => rightAt(one, all)));
+        const best = related.find((one) => rightAt(one, all) === most);
+        const better = best === undefined ? "One above every score" : `One of ${best}`;
         expect(
           rightAt(cutoff, all) === most,
-          `With related scores ${related.join(", ")} and unrelated ${unrelated.join(", ")}, your cut-off of ${cutoff} gets ${rightAt(cutoff, all)} right. Another gets ${most}.`,
+          `With related scores ${related.join(", ")} and unrelated ${unrelated.join(", ")}, your cut-off of ${cutoff} gets ${rightAt(cutoff, all)} right. ${better} gets ${most}.`,
         );
       }
     },
@@ -85,7 +87,7 @@ export const exercises: Exercises = {
     title: "Embed only what changed",
     hints: [
       "A row is new, edited, unchanged or gone. Which of the two lists does each kind belong in?",
-      "stored.get(code) !== text is true for a new row and for an edited one.",
+      "`stored.get(code) !== text` is true for a new row and for an edited one.",
       "Rows that are gone are not in `current`, so finding them takes a pass over `stored`.",
     ],
     check: async (

@@ -44,20 +44,20 @@ export const exercises: Exercises = {
     ],
     check: (inventedCodes: (answer: string, result: string) => string[]) => {
       const result = "GEO140 Geology\nPHYS210 Astronomy";
-      const cases: [string, string[]][] = [
+      const cases: [answer: string, wanted: string[], why?: string][] = [
         ["Take GEO140 or PHYS210.", []],
         ["Take GEO104, then PHYS210 and ART300.", ["ART300", "GEO104"]],
         ["Nothing fits, sorry.", []],
-        ["ART300 is good. Yes, ART300.", ["ART300"]],
-        ["Try EO140.", ["EO140"]],
-        ["It follows ISO9001.", []],
+        ["ART300 is good. Yes, ART300.", ["ART300"], "List each code once."],
+        ["Try EO140.", ["EO140"], "EO140 hides inside GEO140, so compare whole codes."],
+        ["It follows ISO9001.", [], "A code is a whole word, and this one has four digits."],
       ];
-      for (const [answer, wanted] of cases) {
+      for (const [answer, wanted, why = ""] of cases) {
         const got = inventedCodes(answer, result);
         expect(
           Array.isArray(got) && got.toSorted().join() === wanted.join(),
           `The search found GEO140 and PHYS210. For "${answer}" the invented codes are ` +
-            `${JSON.stringify(wanted)}, but you gave ${JSON.stringify(got)}.`,
+            `${JSON.stringify(wanted)}, but you gave ${JSON.stringify(got)}. ${why}`.trim(),
         );
       }
     },

@@ -22,32 +22,33 @@ const PASSAGES: Passage[] = [
 ];
 
 export const exercises: Exercises = {
-  "11-sync": exercise({
-    title: "Replace an edited file's chunks",
+  "11-stitch": exercise({
+    title: "Stitch two chunks together",
     hints: [
-      "There are two questions. Which texts have no stored id? Which stored ids have no text?",
-      "`new Set(texts)` drops repeats, and `new Set(texts.map(idOf))` is what should be stored.",
+      "Try one length of overlap after another. Does `first` end with that much of the start of `second`?",
+      "Count down from the length of `second` to 20, so that the first fit is the longest.",
+      "For an overlap of `n`, the result is `first + second.slice(n)`.",
     ],
-    check(plan: Plan) {
-      const cases: [string, before: string[], now: string[], embed: string[], gone: string[]][] = [
-        ["a new file", [], ["a", "b"], ["a", "b"], []],
-        ["an unchanged file", ["a", "b"], ["a", "b"], [], []],
-        ["a file with one chunk edited", ["a", "b", "c"], ["a", "x", "c"], ["x"], ["b"]],
-        ["a file with a new first chunk", ["a", "b"], ["x", "a", "b"], ["x"], []],
-        ["a file that was emptied", ["a", "b"], [], [], ["a", "b"]],
-        ["a file that has a new text twice", ["a"], ["a", "x", "x"], ["x"], []],
+    check(stitch: (first: string, second: string) => string | undefined) {
+      const [rain, tap] = ["All fresh water is rain.", "Drink from the blue tap only."];
+      const cases: [situation: string, before: string, shared: string, after: string][] = [
+        ["they share a sentence", "There is no spring. ", rain, ` ${tap}`],
+        ["they share exactly 20 characters", `${rain} `, tap.slice(0, 20), tap.slice(20)],
+        ["they share a sentence that is said twice", `${rain} `, `${tap} ${tap}`, " Please."],
+        ["the second is all overlap", `${rain} `, tap, ""],
+        ["they share nothing", rain, "", tap],
+        ["they share only 19 characters", `${rain} `, tap.slice(0, 19), tap.slice(19)],
+        ["the sentence in common is not at the end of the first", `${rain} Save it.`, "", rain],
       ];
-      for (const [situation, before, now, embed, gone] of cases) {
-        const got = plan(before.map(idOf), now, idOf);
-        for (const [key, wanted] of [
-          ["embed", embed],
-          ["remove", gone.map(idOf)],
-        ] as const) {
-          expect(
-            listed(got?.[key]) === listed(wanted),
-            `For ${situation}, \`${key}\` should be \`${listed(wanted)}\`, not \`${listed(got?.[key])}\`.`,
-          );
-        }
+      for (const [situation, before, shared, after] of cases) {
+        const [first, second] = [before + shared, shared + after];
+        const wanted = shared.length >= 20 ? before + shared + after : undefined;
+        const got = stitch(first, second);
+        expect(
+          got === wanted,
+          `Of "${first}" and "${second}", ${situation}. ` +
+            `I expected ${JSON.stringify(wanted)} and got ${JSON.stringify(got)}.`,
+        );
       }
     },
   }),
@@ -103,6 +104,37 @@ export const exercises: Exercises = {
           got === page,
           `For the quote "${quote}", I expected ${name(page)} and got ${name(got)}. The passages are ${texts}.`,
         );
+      }
+    },
+  }),
+
+  "11-sync": exercise({
+    title: "Replace an edited file's chunks",
+    replacedBy: "11-stitch",
+    hints: [
+      "There are two questions. Which texts have no stored id? Which stored ids have no text?",
+      "`new Set(texts)` drops repeats, and `new Set(texts.map(idOf))` is what should be stored.",
+    ],
+    check(plan: Plan) {
+      const cases: [string, before: string[], now: string[], embed: string[], gone: string[]][] = [
+        ["a new file", [], ["a", "b"], ["a", "b"], []],
+        ["an unchanged file", ["a", "b"], ["a", "b"], [], []],
+        ["a file with one chunk edited", ["a", "b", "c"], ["a", "x", "c"], ["x"], ["b"]],
+        ["a file with a new first chunk", ["a", "b"], ["x", "a", "b"], ["x"], []],
+        ["a file that was emptied", ["a", "b"], [], [], ["a", "b"]],
+        ["a file that has a new text twice", ["a"], ["a", "x", "x"], ["x"], []],
+      ];
+      for (const [situation, before, now, embed, gone] of cases) {
+        const got = plan(before.map(idOf), now, idOf);
+        for (const [key, wanted] of [
+          ["embed", embed],
+          ["remove", gone.map(idOf)],
+        ] as const) {
+          expect(
+            listed(got?.[key]) === listed(wanted),
+            `For ${situation}, \`${key}\` should be \`${listed(wanted)}\`, not \`${listed(got?.[key])}\`.`,
+          );
+        }
       }
     },
   }),

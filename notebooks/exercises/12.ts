@@ -25,31 +25,27 @@ function pretendNetwork(requested: string[]): Get {
 }
 
 export const exercises: Exercises = {
-  "12-links": exercise({
-    title: "Catch invented links",
+  "12-private": exercise({
+    title: "Which numbers are private?",
     hints: [
-      "`answer.match(/https?:\\/\\/\\S+/g)` finds the candidates, or gives `null`.",
-      "Cut each at `#`, then strip any of `.,;:!?)]` from its end.",
-      "Compare whole addresses. One that only starts like a real one is still invented.",
+      "Compare numbers, not text: `100.20.3.4` starts with the characters `10`.",
+      '`const [a, b] = address.split(".").map(Number)` gives all that you need.',
+      "Three ranges depend on `a` alone. For the other three, test `b` too.",
     ],
-    check(inventedLinks: (answer: string, seen: string[]) => string[]) {
-      const seen = [`${SITE}/fares`, "http://isles.test/ronsay"];
-      const cases: [answer: string, invented: string[]][] = [
-        ["It costs £14.60.", []],
-        [`See ${SITE}/fares.`, []],
-        [`It is £14.60 [${SITE}/fares#adults] (http://isles.test/ronsay).`, []],
-        [`See ${SITE}/prices, or ${SITE}/prices!`, [`${SITE}/prices`]],
-        [
-          `See ${SITE}/fares-2026 and http://a.test/b.html`,
-          [`${SITE}/fares-2026`, "http://a.test/b.html"],
-        ],
-        [`See ${SITE}/fare`, [`${SITE}/fare`]],
+    check(isPrivate: (address: string) => boolean) {
+      const inside = [
+        ...["127.0.0.1", "127.8.9.10", "0.0.0.0", "0.1.2.3", "10.0.0.7", "10.255.255.255"],
+        ...["192.168.1.1", "172.16.0.1", "172.20.10.2", "172.31.255.255", "169.254.3.4"],
       ];
-      for (const [answer, invented] of cases) {
-        const [got, wanted] = [inventedLinks(answer, seen), invented].map((x) => JSON.stringify(x));
+      const outside = [
+        ...["9.10.127.0", "11.0.0.1", "100.20.3.4", "128.0.0.1", "192.169.1.1", "193.168.1.1"],
+        ...["172.15.255.255", "172.32.0.1", "172.2.0.1", "172.160.0.1", "169.25.4.1"],
+      ];
+      for (const address of [...inside, ...outside]) {
+        const [got, wanted] = [isPrivate(address), inside.includes(address)];
         expect(
           got === wanted,
-          `With ${seen.join(" and ")} seen, "${answer}" should give \`${wanted}\`, not \`${got}\`.`,
+          `${address} is ${wanted ? "private" : "public"}, so I expected ${wanted}, not ${got}.`,
         );
       }
     },
@@ -110,6 +106,37 @@ export const exercises: Exercises = {
         const asked = `Asked for two pages of "${urls}"`;
         expect(got === wanted, `${asked}, I expected "${wanted}" and got "${got}".`);
         expect(made === requests, `${asked}, you made ${made} requests. It takes ${requests}.`);
+      }
+    },
+  }),
+
+  "12-links": exercise({
+    title: "Catch invented links",
+    replacedBy: "12-private",
+    hints: [
+      "`answer.match(/https?:\\/\\/\\S+/g)` finds the candidates, or gives `null`.",
+      "Cut each at `#`, then strip any of `.,;:!?)]` from its end.",
+      "Compare whole addresses. One that only starts like a real one is still invented.",
+    ],
+    check(inventedLinks: (answer: string, seen: string[]) => string[]) {
+      const seen = [`${SITE}/fares`, "http://isles.test/ronsay"];
+      const cases: [answer: string, invented: string[]][] = [
+        ["It costs £14.60.", []],
+        [`See ${SITE}/fares.`, []],
+        [`It is £14.60 [${SITE}/fares#adults] (http://isles.test/ronsay).`, []],
+        [`See ${SITE}/prices, or ${SITE}/prices!`, [`${SITE}/prices`]],
+        [
+          `See ${SITE}/fares-2026 and http://a.test/b.html`,
+          [`${SITE}/fares-2026`, "http://a.test/b.html"],
+        ],
+        [`See ${SITE}/fare`, [`${SITE}/fare`]],
+      ];
+      for (const [answer, invented] of cases) {
+        const [got, wanted] = [inventedLinks(answer, seen), invented].map((x) => JSON.stringify(x));
+        expect(
+          got === wanted,
+          `With ${seen.join(" and ")} seen, "${answer}" should give \`${wanted}\`, not \`${got}\`.`,
+        );
       }
     },
   }),

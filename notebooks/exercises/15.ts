@@ -6,6 +6,8 @@ interface Attempt {
   problems: string[];
 }
 
+type Rule = [holds: (text: string) => boolean, complaint: string];
+
 type Reflect = (
   generate: (attempts: Attempt[]) => Promise<string>,
   mend: (text: string) => string,
@@ -17,55 +19,72 @@ const failed = (text: string): Attempt => ({ text, problems: ["Make it shorter."
 const passed = (text: string): Attempt => ({ text, problems: [] });
 
 export const exercises: Exercises = {
-  "15-invented": exercise({
-    title: "Catch an invented number",
+  "15-loopholes": exercise({
+    title: "Close the critic's loopholes",
     hints: [
-      "`text.match(/\\d+/g)` finds the numbers, or gives `null` if there are none.",
-      "Make a `Set` of the numbers in each text, and compare whole numbers.",
+      "`listing.map((part): Rule => [test, complaint])` makes the four rules, as `styleOf` made three.",
+      "In a regular expression, `\\b` matches at the edge of a word, and the flag `i` ignores case.",
+      '`new RegExp("\\\\b" + part + "\\\\b", "i")` is the pattern for one part.',
     ],
-    check(inventedNumbers: (text: string, source: string) => string[]) {
-      const source = "Book swap, Friday, 13:15, A7";
-      const cases: [text: string, invented: string[]][] = [
-        ["Swap books at 13:15 in A7.", []],
-        ["Come and swap books.", []],
-        ["Over 200 books, in room A9.", ["200", "9"]],
-        ["40 tables and 40 chairs.", ["40"]],
-        ["Entry is £5, at 13:15.", ["5"]],
+    check(stricter: (listing: string[]) => Rule[]) {
+      const swap = ["Book swap", "Friday", "13:15", "A7"];
+      const cases: [listing: string[], text: string, missing: string[]][] = [
+        [swap, "Book swap on Friday at 13:15 in A7", []],
+        [swap, "Come to the book swap: Friday, 13:15, room A7.", []],
+        [swap, "Friday 13:15 A7", ["Book swap"]],
+        [swap, "Book swap on Friday at 13:15 in A70.", ["A7"]],
+        [swap, "Notebook swap at 13:15 in A7.", ["Book swap", "Friday"]],
+        [["Yoga", "Tuesday", "7:30", "S5"], "Yoga on Tuesday at 17:30 in S5.", ["7:30"]],
       ];
-      for (const [text, invented] of cases) {
-        const got = inventedNumbers(text, source);
-        expect(Array.isArray(got), "Return an array of complaints.");
+      for (const [listing, text, missing] of cases) {
+        const rules = stricter(listing);
         expect(
-          got.length === invented.length &&
-            invented.every((number) => got.some((complaint) => String(complaint).includes(number))),
-          `With the source "${source}", "${text}" invents ${invented.join(" and ") || "nothing"}. ` +
-            `You gave ${JSON.stringify(got)}.`,
+          Array.isArray(rules) && rules.every((rule) => typeof rule?.[0] === "function"),
+          "Return a list of rules, each a test and a complaint.",
+        );
+        const got = rules.filter(([holds]) => !holds(text)).map(([, complaint]) => complaint);
+        const isNamed = (part: string) =>
+          got.some((complaint) => String(complaint).toLowerCase().includes(part.toLowerCase()));
+        expect(
+          got.length === missing.length && missing.every(isNamed),
+          `For ${listing.join(", ")}, "${text}" lacks ${missing.join(" and ") || "nothing"}. ` +
+            `Your complaints were ${JSON.stringify(got)}.`,
         );
       }
     },
   }),
 
-  "15-route": exercise({
-    title: "Stop when it goes in circles",
+  "15-chance": exercise({
+    title: "Could it be chance?",
     hints: [
-      "The order of the tests matters. Which should win on a last try that passes?",
-      "Compare the latest text with all of `attempts.slice(0, -1)`, not only the one before it.",
+      "Keep the events where `blind !== feedback`. Each is one toss, and a head if `feedback` is true.",
+      "Write `atLeast(heads, tosses)`. It is 1 if no heads are needed, and otherwise 0 if no tosses are left.",
+      "In between, it is the mean of two cases: the next toss is a head, or it is not.",
     ],
-    check(afterCritic: (attempts: Attempt[], tries: number) => string) {
-      const [a, b, c] = ["A", "B", "C"].map(failed);
-      const cases: [situation: string, attempts: Attempt[], tries: number, next: string][] = [
-        ["a first try that passes", [passed("A")], 3, END],
-        ["a first try that fails", [a], 3, "generate"],
-        ["two different failures, of three tries", [a, b], 3, "generate"],
-        ["three failures, of three tries", [a, b, c], 3, "giveUp"],
-        ["three failures, of five tries", [a, b, c], 5, "generate"],
-        ["a last try that passes", [a, b, passed("C")], 3, END],
-        ["the same text twice", [a, failed("A")], 5, "giveUp"],
-        ["texts that go A, B, A", [a, b, failed("A")], 5, "giveUp"],
+    check(chanceOf: (events: { blind: boolean; feedback: boolean }[]) => number) {
+      const cases: [wins: number, losses: number, ties: number, chance: number][] = [
+        [1, 0, 0, 1 / 2],
+        [5, 0, 0, 1 / 32],
+        [2, 1, 0, 1 / 2],
+        [2, 1, 7, 1 / 2],
+        [8, 2, 4, 56 / 1024],
+        [0, 3, 1, 1],
+        [0, 0, 4, 1],
       ];
-      for (const [situation, attempts, tries, next] of cases) {
-        const got = afterCritic(attempts, tries);
-        expect(got === next, `For ${situation}, I expected \`${next}\` and got \`${got}\`.`);
+      for (const [wins, losses, ties, chance] of cases) {
+        const got = chanceOf([
+          ...Array.from({ length: ties }, (_, i) => ({
+            blind: i % 2 === 0,
+            feedback: i % 2 === 0,
+          })),
+          ...Array.from({ length: wins }, () => ({ blind: false, feedback: true })),
+          ...Array.from({ length: losses }, () => ({ blind: true, feedback: false })),
+        ]);
+        expect(
+          Math.abs(got - chance) < 1e-9,
+          `Feedback won ${wins}, lost ${losses} and tied ${ties}. The chance of ${wins} or more ` +
+            `heads from ${wins + losses} is ${chance}, not ${got}.`,
+        );
       }
     },
   }),
@@ -101,6 +120,61 @@ export const exercises: Exercises = {
           heard.every((count, index) => count === index),
           "Give `generate` the attempts so far, or it has no feedback.",
         );
+      }
+    },
+  }),
+
+  "15-invented": exercise({
+    title: "Catch an invented number",
+    replacedBy: "15-loopholes",
+    hints: [
+      "`text.match(/\\d+/g)` finds the numbers, or gives `null` if there are none.",
+      "Make a `Set` of the numbers in each text, and compare whole numbers.",
+    ],
+    check(inventedNumbers: (text: string, source: string) => string[]) {
+      const source = "Book swap, Friday, 13:15, A7";
+      const cases: [text: string, invented: string[]][] = [
+        ["Swap books at 13:15 in A7.", []],
+        ["Come and swap books.", []],
+        ["Over 200 books, in room A9.", ["200", "9"]],
+        ["40 tables and 40 chairs.", ["40"]],
+        ["Entry is £5, at 13:15.", ["5"]],
+      ];
+      for (const [text, invented] of cases) {
+        const got = inventedNumbers(text, source);
+        expect(Array.isArray(got), "Return an array of complaints.");
+        expect(
+          got.length === invented.length &&
+            invented.every((number) => got.some((complaint) => String(complaint).includes(number))),
+          `With the source "${source}", "${text}" invents ${invented.join(" and ") || "nothing"}. ` +
+            `You gave ${JSON.stringify(got)}.`,
+        );
+      }
+    },
+  }),
+
+  "15-route": exercise({
+    title: "Stop when it goes in circles",
+    replacedBy: "15-chance",
+    hints: [
+      "The order of the tests matters. Which should win on a last try that passes?",
+      "Compare the latest text with all of `attempts.slice(0, -1)`, not only the one before it.",
+    ],
+    check(afterCritic: (attempts: Attempt[], tries: number) => string) {
+      const [a, b, c] = ["A", "B", "C"].map(failed);
+      const cases: [situation: string, attempts: Attempt[], tries: number, next: string][] = [
+        ["a first try that passes", [passed("A")], 3, END],
+        ["a first try that fails", [a], 3, "generate"],
+        ["two different failures, of three tries", [a, b], 3, "generate"],
+        ["three failures, of three tries", [a, b, c], 3, "giveUp"],
+        ["three failures, of five tries", [a, b, c], 5, "generate"],
+        ["a last try that passes", [a, b, passed("C")], 3, END],
+        ["the same text twice", [a, failed("A")], 5, "giveUp"],
+        ["texts that go A, B, A", [a, b, failed("A")], 5, "giveUp"],
+      ];
+      for (const [situation, attempts, tries, next] of cases) {
+        const got = afterCritic(attempts, tries);
+        expect(got === next, `For ${situation}, I expected \`${next}\` and got \`${got}\`.`);
       }
     },
   }),

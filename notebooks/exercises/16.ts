@@ -52,9 +52,9 @@ export const exercises: Exercises = {
   }),
 
   "16-cascade": exercise({
-    title: "The cheapest router that knows",
+    title: "The cheapest classifier that knows",
     hints: [
-      "Return an async function that loops over the routers, and awaits one at a time.",
+      "Return an async function that loops over the classifiers, and awaits one at a time.",
       "Treat a throw like `undefined`, and return as soon as `KINDS` includes the answer.",
     ],
     async check(cascade: (classifiers: Classify[]) => Classify) {
@@ -67,20 +67,20 @@ export const exercises: Exercises = {
       ];
       for (const [answers, kind, calls] of cases) {
         const heard: string[] = [];
-        const routers = answers.map((answer): Classify => async (task) => {
+        const classifiers = answers.map((answer): Classify => async (task) => {
           heard.push(task?.text);
           if (answer === "throws") throw new Error("The model is down.");
           return answer;
         });
-        const given = `With routers that give ${answers.map(String).join(", ")}`;
-        const got = await Promise.resolve(cascade(routers)({ text: "Help" })).catch(
+        const given = `With classifiers that give ${answers.map(String).join(", ")}`;
+        const got = await Promise.resolve(cascade(classifiers)({ text: "Help" })).catch(
           () => "an error",
         );
         expect(got === kind, `${given}, I expected ${kind} and got ${got}.`);
         expect(heard.length === calls, `${given}, call ${calls} of them, not ${heard.length}.`);
         expect(
           heard.every((text) => text === "Help"),
-          "Pass the task on to each router.",
+          "Pass the task on to each classifier.",
         );
       }
     },

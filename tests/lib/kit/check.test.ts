@@ -68,6 +68,19 @@ test("progress counts real attempts, notes help, and keeps a solved exercise sol
   assert.match(String(await myProgress("04")), /04-reducer.+solved[^]+1 of 3 solved/);
 });
 
+test("a retired exercise is still checked and helped, and counts for its replacement", async () => {
+  const plan = (stored, texts, idOf) => ({
+    embed: [...new Set(texts)].filter((text) => !stored.includes(idOf(text))),
+    remove: stored.filter((id) => !texts.map(idOf).includes(id)),
+  });
+  assert.equal((await check("11-sync", plan)).data.status, "right");
+  assert.match(String(await hint("11-sync")), /^Hint 1\. /);
+  assert.deepEqual(Object.keys((await readProgress()).exercises), ["11-sync"]);
+  const shown = String(await myProgress("11"));
+  assert.match(shown, /11-stitch.+solved[^]+1 of 3 solved/);
+  assert.doesNotMatch(shown + (await check("11-x", plan)).data.message, /11-sync/);
+});
+
 test("check still answers when the id is unknown or progress cannot be saved", async () => {
   assert.match((await check("04-reduser", addNames)).data.message, /This lesson has 04-reducer/);
   assert.match((await check("../x", addNames)).data.message, /no exercise/);
