@@ -14,6 +14,7 @@ const NOT_TEXT = [
   ["504b0304", "a zip file, such as an Excel, Numbers or Word document"],
   ["d0cf11e0", "an old Excel or Word document"],
   ["255044462d", "a PDF"],
+  ["7b5c727466", "rich text (RTF), as TextEdit and WordPad save it"],
   ["1f8b", "a gzip archive"],
 ];
 

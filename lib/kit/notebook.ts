@@ -1,7 +1,8 @@
 // The shape of a lesson, and how to find and read one. The site, the decks and the tests share it.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { messageOf, WorkbookError } from "./errors.ts";
+import { WorkbookError } from "./errors.ts";
+import { parseNotebook } from "./parse-notebook.ts";
 import { root } from "./settings.ts";
 
 export interface QuizQuestion {
@@ -111,18 +112,12 @@ export function mergeStreams(outputs: Output[]): Output[] {
   return merged;
 }
 
-export function readNotebook(path: string): Notebook {
-  const text = readFileSync(path, "utf8");
-  try {
-    return JSON.parse(text) as Notebook;
-  } catch (cause) {
-    throw new WorkbookError(
-      `${basename(path)} is not a valid notebook (${messageOf(cause)}).`,
-      "Look in it for a merge conflict, or restore a lesson with `npm run reset -- NN`.",
-      { cause },
-    );
-  }
-}
+export const readNotebook = (path: string): Notebook =>
+  parseNotebook(
+    readFileSync(path),
+    basename(path),
+    "Mend it, or restore a lesson with `npm run reset -- NN`.",
+  );
 
 /** Formats a notebook with Jupyter's indent. */
 export const formatNotebook = (notebook: Notebook): string =>

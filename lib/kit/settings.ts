@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { readEnvFile } from "./env-file.ts";
 import { WorkbookError } from "./errors.ts";
 
@@ -23,9 +24,12 @@ const text = (name: string): string | undefined => typed(name) || saved(name)?.t
 
 /** Resolves a path as people write it: with ~, or in Windows' style on another system. */
 function resolveWritten(base: string, written: string): string {
+  if (/^file:\/\/\//i.test(written)) return fileURLToPath(written);
   const path = written.replace(/^(~|\$HOME|%USERPROFILE%)(?=$|[\\/])/i, () => homedir());
   if (process.platform === "win32" || existsSync(resolve(base, path))) return resolve(base, path);
-  // "My\ Photos" is what dragging a folder into a terminal types.
+  // "My\ Photos\ \(1\)" is what dragging a folder into a terminal types.
+  const dragged = resolve(base, path.replace(/\\([^\p{L}\p{N}./])/gu, "$1"));
+  if (existsSync(dragged)) return dragged;
   const slashed = path.replaceAll("\\ ", " ").replaceAll("\\", "/");
   const drive = /^([a-z]):\//i.exec(slashed)?.[1].toLowerCase();
   return drive ? join("/mnt", drive, slashed.slice(2)) : resolve(base, slashed); // As in WSL.

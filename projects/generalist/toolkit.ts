@@ -27,6 +27,9 @@ export interface Toolkit {
 const WHOLE_TEXT_CHARACTERS = 2400;
 const ASKS_FOR_WEB = /\b(wikipedia|online|on the (web|internet)|look up|search for)\b/i;
 const ASKS_FOR_MOVE = /\b(moves?|play|wins?|mate|checkmate)\b/i;
+const ASKS_WHAT_TO_PLAY = /\b(best|winning|strongest) (next )?move|\bmates? in\b/i;
+/** A saved game is judged at its end, so a question about its course is not for the engine. */
+const LOOKS_BACK = /\b(was|were|did|move \d+|\d+(st|nd|rd|th))\b|\b\d+\.+ ?[a-z]/i;
 const ASKS_ABOUT_CHESS = /\b(chess|fen|position|piece|pawn|knight|bishop|rook|queen|king)s?\b/i;
 const HAS_FEN = /([pnbrqk1-8]{1,8}\/){7}[pnbrqk1-8]/i;
 
@@ -102,8 +105,17 @@ async function readerOf(model: BaseChatModel, file: Attachment, question: string
       return ["look", reading(async () => (await media()).lookAtPicture(path, question))];
     }
     default:
-      return ["read_document", reading(() => textOf(file))];
+      return (await savedChess(file, question)) ?? ["read_document", reading(() => textOf(file))];
   }
+}
+
+/** A position in a FEN or PGN file goes to the engine, as one in the question does. */
+async function savedChess(file: Attachment, question: string): Promise<Reader | undefined> {
+  const asksEngine = ASKS_WHAT_TO_PLAY.test(question) && !LOOKS_BACK.test(question);
+  if (file.ending !== "txt" || !asksEngine) return undefined;
+  const { savedPosition } = await import("./chess/record.ts");
+  const fen = savedPosition(await textOf(file), file.name);
+  return fen ? ["best_move", () => bestMove(`${question}\n${fen}`)] : undefined;
 }
 
 async function bestMove(question: string, path?: string): Promise<Outcome> {
@@ -157,7 +169,14 @@ const codeOf = async ({ name, path }: Attachment): Promise<string> =>
 
 async function runScript(file: Attachment, addition = ""): Promise<Outcome> {
   const run = file.kind === "python" ? runPython : runJavaScript;
-  return outcomeOf(await run(`${await codeOf(file)}\n${addition}`, { name: file.name }));
+  const code = `${await codeOf(file)}\n${addition}`;
+  const runnable = file.ending.endsWith("ts") ? await withoutTypes(code) : code;
+  return outcomeOf(await run(runnable, { name: file.name }));
+}
+
+async function withoutTypes(code: string): Promise<string> {
+  const { transform } = await import("esbuild");
+  return (await transform(code, { loader: "ts" })).code;
 }
 
 /** If the question names one of a script's functions, the model may call it. */

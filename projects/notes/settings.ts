@@ -1,5 +1,5 @@
 // Every setting is read here: from the environment, then .env.local, then .env.
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { AppError } from "./core/errors.ts";
@@ -16,12 +16,12 @@ function readEnvFile(path: string): Variables {
   const lines = decode(readFileSync(path), { lenient: true }).split(/\r\n?|\n/);
   for (const [index, line] of lines.entries()) {
     if (/^\s*(#|$)/.test(line)) continue;
-    const [, name, rest] = /^\s*(?:export\s+|set\s+|\$env:)?(\w+)\s*=(.*)$/i.exec(line) ?? [];
-    if (!name) {
+    const [, name, rest = ""] = /^\s*(?:export\s+|set\s+|\$env:)?(\w+)\s*=(.*)$/i.exec(line) ?? [];
+    const quoted = /^(?:"(.*?)"|'(.*?)'|[“‘](.*?)[”’])\s*(?:#.*)?$/.exec(rest.trim());
+    if (!name || (!quoted && /^\s*["'“‘]/.test(rest))) {
       console.error(`Line ${index + 1} of ${path} is ignored. Write it as NAME=value.`);
       continue;
     }
-    const quoted = /^(?:"(.*?)"|'(.*?)'|[“‘](.*?)[”’])\s*(?:#.*)?$/.exec(rest.trim());
     const value = quoted ? quoted.slice(1).join("") : rest.replace(/\s#.*/, "").trim();
     variables[name.toUpperCase()] = value;
   }
@@ -47,8 +47,12 @@ export function loadSettings(home: string, env: Variables = process.env) {
     /** A relative path starts where it was written: in the terminal's folder, or the project's. */
     get dataFolder(): string {
       const base = env.WORKSPACE_DIR?.trim() ? (env.INIT_CWD ?? ".") : home;
-      const path = (text("WORKSPACE_DIR") ?? "workspace").replace(/^~(?=$|[\\/])/, homedir);
-      return resolve(base, path, "notes");
+      const written = text("WORKSPACE_DIR") ?? "workspace";
+      const literal = resolve(base, written.replace(/^~(?=$|[\\/])/, homedir), "notes");
+      // Notes that are already there stay in use, even in a folder that is called $HOME.
+      if (existsSync(literal)) return literal;
+      const path = written.replace(/^(~|\$HOME|%USERPROFILE%)(?=$|[\\/])/i, homedir);
+      return resolve(base, path.replaceAll("\\", "/"), "notes");
     },
     /** As in Ollama's own clients, "box" means port 11434 and "http://box" port 80. */
     get ollamaUrl(): string {

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { writeFile } from "atomically";
 import { command } from "../../lib/kit/command.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
 import { formatNotebook, readNotebook } from "../../lib/kit/notebook.ts";
 import { userPath } from "../../lib/kit/settings.ts";
-import { fromText, toText } from "./text.ts";
+import { fromText, readDraft, toText } from "./text.ts";
 
 const help = `
 Edit a lesson and its metadata as plain text.
@@ -19,6 +19,6 @@ await command(help, { from: { type: "string" } }, async ({ values, positionals: 
   const path = userPath(name);
   if (!values.from) return void process.stdout.write(toText(readNotebook(path)));
   const previous = existsSync(path) ? readNotebook(path) : undefined;
-  const text = readFileSync(userPath(values.from), "utf8");
+  const text = readDraft(userPath(values.from));
   await writeFile(path, formatNotebook(fromText(text, previous)));
 });

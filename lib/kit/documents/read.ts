@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import iconv from "iconv-lite";
 import { decodeText } from "../decode.ts";
 import { codeOf, messageOf, WorkbookError } from "../errors.ts";
@@ -84,7 +85,7 @@ export async function readDocument(path: string): Promise<Page[]> {
 
 /** One spelling for what looks the same, and no codes that a terminal would obey. */
 export const cleanText = (text: string): string =>
-  text
+  stripVTControlCharacters(text)
     .normalize("NFC")
     .replace(/[ﬀ-ﬆ]/g, (ligature) => ligature.normalize("NFKC"))
     .replace(/[\u0085\u2028\u2029\v]/g, "\n")

@@ -13,7 +13,18 @@ const MAX_MEGAPIXELS = { streamed: 250, whole: 100 };
 /** CLIP sees a square of this many pixels, cut from the middle. */
 const SIDE = 224;
 
-const READABLE = [".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".tif", ".tiff", ".avif"];
+const READABLE = [
+  ".jpg",
+  ".jpeg",
+  ".jpe",
+  ".jfif",
+  ".png",
+  ".webp",
+  ".gif",
+  ".tif",
+  ".tiff",
+  ".avif",
+];
 const TO_CONVERT = [".bmp", ".jxl", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".raf", ".orf", ".rw2"];
 const PICTURES = new Set([...READABLE, ...TO_CONVERT, ".heic", ".heif", ".hif"]);
 const HEIC_BRANDS = /hei[cmsx]|hev[cx]/;

@@ -21,9 +21,17 @@ const BY_ENDING: Record<string, Kind> = {
   docx: "document",
 };
 const BY_FAMILY: Record<string, Kind> = { image: "picture", audio: "sound", video: "video" };
+/** Recordings that ffmpeg reads and the file-type package does not know, by their first bytes. */
+const OTHER_SOUNDS: Record<string, string> = {
+  RF64: "wav",
+  riff: "w64",
+  caff: "caf",
+  ".snd": "au",
+};
 const INSTEAD: Record<string, string> = {
   cfb: "It is in an old Office format, or has a password. Save it as XLSX or DOCX, with none.",
   ods: "Save it as XLSX or CSV.",
+  rtf: "Save it as DOCX, PDF or plain text.",
   pptx: "Save it as a PDF.",
   zip: "Unpack it, and attach the files that it holds.",
   gz: "Unpack it first.",
@@ -39,19 +47,24 @@ export async function typeOf(bytes: Buffer, name: string): Promise<FileType> {
   const kind =
     BY_ENDING[ending ?? ""] ?? BY_FAMILY[mime.replace("application/ogg", "audio").split("/")[0]];
   if (kind && ending) return { kind, ending };
-  if (!ending) decodeText(bytes, name); // Text in an encoding that is not read has its own advice.
+  const sound = OTHER_SOUNDS[bytes.toString("latin1", 0, 4)];
+  if (sound && isBinary(bytes)) return { kind: "sound", ending: sound };
+  // Text in an encoding that is not read has its own advice.
+  if (!ending && !isBinary(bytes)) decodeText(bytes, name);
   throw new WorkbookError(
     `${name} is of a type that cannot be read (${ending ?? "unknown"}).`,
     INSTEAD[ending ?? ""] ?? "Attach a spreadsheet, document, script, picture, sound or video.",
   );
 }
 
-function asText(bytes: Buffer, name: string): string | undefined {
-  const start = bytes.subarray(0, 4096);
+function isBinary(bytes: Buffer): boolean {
+  const isWide = /^(fffe|feff)/.test(bytes.toString("hex", 0, 2));
   // Zeros are left to the decoder, since UTF-16 is full of them.
-  const controls = start.filter((byte) => byte > 0 && byte < 8).length;
-  const isWide = /^(fffe|feff)/.test(start.toString("hex", 0, 2));
-  if (!isWide && controls > 0) return undefined;
+  return !isWide && bytes.subarray(0, 4096).some((byte) => byte > 0 && byte < 8);
+}
+
+function asText(bytes: Buffer, name: string): string | undefined {
+  if (isBinary(bytes)) return undefined;
   try {
     return decodeText(bytes, name);
   } catch {
@@ -63,6 +76,15 @@ const PYTHON =
   /^(#!.*python|(from [\w.]+ )?import [\w., *]+$|\s*def \w+\(.*:$|class \w+.*:$|\s*print\(.*\)$|\s*(for \w.* in|while) .*:$)/m;
 const JAVASCRIPT = /^\s*(#!.*node|(const|let|var) [\w$]+ =|function\*? [\w$]+\(|console\.log\()/m;
 
+/** A title or a sentence, with which no script begins. Notes about code are not to be run. */
+const STARTS_AS_PROSE = /^\s*\p{Lu}[^=(){};\n]*\n/u;
+
+/** Text that is only read, though its lines may look like a script's or a table's. */
+const ONLY_READ = new Set(
+  `md markdown rst tex eml srt vtt pgn fen epd json jsonl jsonld ipynb xml yaml yml toml ini css sql
+  c cpp cs go h java kt lua r rb rs sh swift`.split(/\s+/),
+);
+
 /** Text has no signature, so here a name that says what kind of text it is counts first. */
 function typeOfText(text: string, name: string): FileType {
   const ending = /\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? "";
@@ -70,12 +92,13 @@ function typeOfText(text: string, name: string): FileType {
   if (/^\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*|<!doctype svg[^>]*>\s*)*<svg/i.test(text))
     return { kind: "picture", ending: "svg" };
   if (ending === "py") return { kind: "python", ending };
-  if (/^[cm]?js$/.test(ending)) return { kind: "javascript", ending };
+  if (/^[cm]?[jt]s$/.test(ending)) return { kind: "javascript", ending };
   if (/^[ct]sv$/.test(ending)) return { kind: "spreadsheet", ending };
   if (/^html?$/.test(ending)) return { kind: "document", ending };
-  if (!/^(md|json|jsonl|jsonld|xml)$/.test(ending)) {
-    if (JAVASCRIPT.test(text)) return { kind: "javascript", ending: "js" };
-    if (PYTHON.test(text)) return { kind: "python", ending: "py" };
+  if (!ONLY_READ.has(ending)) {
+    const mayBeCode = !STARTS_AS_PROSE.test(text);
+    if (mayBeCode && JAVASCRIPT.test(text)) return { kind: "javascript", ending: "js" };
+    if (mayBeCode && PYTHON.test(text)) return { kind: "python", ending: "py" };
     const { width, share } = findSeparator(text);
     const lines = text.trim().split("\n");
     const isProse = lines.filter((line) => /\p{L}[.!?]$/u.test(line)).length * 2 >= lines.length;

@@ -74,6 +74,8 @@ async function countSeconds(path: string): Promise<number> {
 export interface Recording {
   seconds: number;
   hasSound: boolean;
+  /** A screen recorder may keep the microphone and the computer's own sound apart. */
+  soundTracks: number;
   /** An album's cover does not count. */
   hasVideo: boolean;
 }
@@ -92,16 +94,24 @@ export async function probe(path: string): Promise<Recording> {
     const problem = `${path} lasts ${clock(seconds)}, and the limit is ${clock(LIMITS.seconds)}.`;
     throw new WorkbookError(problem, "Cut out the part that matters.");
   }
+  const soundTracks = streams.filter((stream) => stream.codec_type === "audio").length;
   return {
     seconds,
-    hasSound: streams.some((stream) => stream.codec_type === "audio"),
+    hasSound: soundTracks > 0,
+    soundTracks,
     hasVideo: streams.some((one) => one.codec_type === "video" && !one.disposition?.attached_pic),
   };
 }
 
-/** Up to `seconds` of a file's sound, in one channel, as numbers from -1 to 1. */
-export async function readSound(path: string, from = 0, seconds = 600): Promise<Float32Array> {
-  const format = ["-vn", "-ac", "1", "-ar", `${SAMPLE_RATE}`, "-f", "f32le", "-"];
+/** Up to `seconds` of a file's sound, in one channel, as numbers from -1 to 1. Tracks count from 0. */
+export async function readSound(
+  path: string,
+  from = 0,
+  seconds = 600,
+  track?: number,
+): Promise<Float32Array> {
+  const chosen = track === undefined ? ["-vn"] : ["-map", `0:a:${track}`];
+  const format = [...chosen, "-ac", "1", "-ar", `${SAMPLE_RATE}`, "-f", "f32le", "-"];
   const bytes = await ffmpeg(path, from ? ["-ss", from.toFixed(4)] : [], [
     "-t",
     `${seconds}`,

@@ -10,6 +10,8 @@ export interface Frame {
 }
 
 export const MAX_FRAMES = 12;
+/** Longer than the gap between two key frames. */
+const RUN_UP_SECONDS = 60;
 const GLIMPSE = { width: 160, height: 90, perSecond: 2, most: 600 };
 
 /** Small grey copies, evenly spaced. They are cheap to compare. */
@@ -69,6 +71,28 @@ export function stillRuns(
   return { runs: chosen, all: runs.length };
 }
 
+/** Saves the frame at `at` seconds, decoding from `runUp` seconds before it. */
+async function saveFrame(path: string, file: string, at: number, runUp: number): Promise<void> {
+  const seek = (seconds: number): string[] => (seconds > 0 ? ["-ss", seconds.toFixed(3)] : []);
+  const picture = [
+    "-an",
+    "-frames:v",
+    "1",
+    "-vf",
+    "scale='min(1920,iw*sar)':'ow/dar'",
+    "-q:v",
+    "2",
+  ];
+  await ffmpeg(path, seek(at - runUp), [
+    ...seek(runUp),
+    ...picture,
+    "-update",
+    "1",
+    "-y",
+    `file:${file}`,
+  ]);
+}
+
 /** Saves a frame for each different view into `folder`. `views` counts those left out too. */
 export async function sampleFrames(
   path: string,
@@ -85,17 +109,10 @@ export async function sampleFrames(
   for (const [first, last] of runs) {
     const file = join(folder, `frame-${first}.jpg`);
     // From the middle of the run, well clear of any fade.
-    const seek = ["-ss", (Math.floor((first + last) / 2) / perSecond).toFixed(3)];
-    const picture = [
-      "-an",
-      "-frames:v",
-      "1",
-      "-vf",
-      "scale='min(1920,iw*sar)':'ow/dar'",
-      "-q:v",
-      "2",
-    ];
-    await ffmpeg(path, seek, [...picture, "-update", "1", "-y", `file:${file}`]);
+    const at = Math.floor((first + last) / 2) / perSecond;
+    await saveFrame(path, file, at, 0);
+    // A camcorder's stream has no index, so a jump can land past the last key frame.
+    if (!existsSync(file)) await saveFrame(path, file, at, Math.min(at, RUN_UP_SECONDS));
     if (existsSync(file)) frames.push({ start: first / perSecond, path: file });
   }
   return { frames, views: all };

@@ -1,6 +1,6 @@
 // A picture as text for a chat model: a vision model's answer, or else what OCR and CLIP can tell.
 import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { checkPicture } from "../../../lib/kit/pictures/read.ts";
+import { withPicture } from "../../../lib/kit/pictures/read.ts";
 import { settings } from "../../../lib/kit/settings.ts";
 import { readText } from "./ocr.ts";
 import { nearestSubjects, withArticle } from "./subjects.ts";
@@ -22,7 +22,14 @@ export async function guessSubject(path: string): Promise<string> {
 }
 
 export async function lookAtPicture(path: string, question: string): Promise<string> {
-  await checkPicture(path);
+  const { pages = 1 } = await withPicture(path, (picture) => picture.metadata());
+  const seen = await lookAtFirstPage(path, question);
+  return pages > 1
+    ? `${seen}\n(Only the first of its ${pages} pages or frames was looked at.)`
+    : seen;
+}
+
+async function lookAtFirstPage(path: string, question: string): Promise<string> {
   if (settings.visionModel) return askVisionModel(settings.visionModel, path, question);
 
   const text = await readText(path);

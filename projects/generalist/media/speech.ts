@@ -76,17 +76,25 @@ async function transcribePiece(samples: Float32Array, offset: number): Promise<M
   ];
 }
 
-/** The speech in a sound or video file. Only five minutes of it are in memory at a time. */
+/** The speech in a sound or video file: on its main track, or else on the first that has any. */
 export async function transcribe(path: string): Promise<Moment[]> {
-  const { hasSound, seconds } = await probe(path);
+  const { hasSound, soundTracks, seconds } = await probe(path);
   if (!hasSound)
     throw new WorkbookError(`${path} has no sound.`, "Check that it is the right file.");
+  let moments = await transcribeTrack(path, seconds);
+  for (let track = 0; soundTracks > 1 && track < soundTracks && moments.length === 0; track++)
+    moments = await transcribeTrack(path, seconds, track);
+  return moments;
+}
+
+/** Only five minutes are in memory at a time. */
+async function transcribeTrack(path: string, seconds: number, track?: number): Promise<Moment[]> {
   const span = 300;
   const moments: Moment[] = [];
   const status = statusLine();
   try {
     for (let at = 0, isLast = false; !isLast && at < LIMITS.seconds;) {
-      let rest = await readSound(path, at, span);
+      let rest = await readSound(path, at, span, track);
       isLast = rest.length < (span - 1) * SAMPLE_RATE;
       while (rest.length > (isLast ? 0 : 30 * SAMPLE_RATE)) {
         if (seconds > 120) status.show(`Listening: ${clock(at)} of ${clock(seconds)}`);

@@ -17,12 +17,15 @@ export async function loadSkills(folder: string = SKILLS): Promise<string> {
   );
   const skills: string[] = [];
   for (const name of (await readdir(folder)).sort()) {
-    if (!/^[^.~].*\.md$/i.test(name)) continue;
+    // Notepad adds .txt to the name that it is given, and Windows then hides it.
+    if (!/^[^.~].*\.(md|markdown)(\.txt)?$/i.test(name)) continue;
     const path = join(folder, name);
-    if ((await stat(path)).size > 4 * MAX_CHARACTERS) throw tooLong;
-    const lines = decode(await readFile(path), { lenient: true }).split(/[\r\n]+/);
+    const stats = await stat(path);
+    if (!stats.isFile()) continue;
+    if (stats.size > 4 * MAX_CHARACTERS) throw tooLong;
+    const lines = decode(await readFile(path), { lenient: true }).split(/[ \t]*[\r\n]+/);
     // Blank lines and code fences help a person, and cost a model tokens.
-    skills.push(lines.filter((line) => !/^\s*(```.*)?$/.test(line)).join("\n"));
+    skills.push(lines.filter((line) => !/^\s*((```|~~~).*)?$/.test(line)).join("\n"));
   }
   const text = skills.filter(Boolean).join("\n\n");
   if (text.length > MAX_CHARACTERS) throw tooLong;

@@ -38,7 +38,8 @@ export function decode(bytes: Uint8Array, { lenient = false } = {}): string {
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    if (lenient) return new TextDecoder("windows-1252").decode(bytes);
+    // Without `stream`, some releases of Node read this as Latin-1, and lose € and curly quotes.
+    if (lenient) return new TextDecoder("windows-1252").decode(bytes, { stream: true });
     throw new Error(`It is not valid ${encoding.toUpperCase()} text`);
   }
 }

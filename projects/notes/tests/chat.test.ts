@@ -7,6 +7,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { loadSkills } from "../chat/skills.ts";
 import { createChat } from "../chat/chat.ts";
 import { isGrounded, textToSave } from "../chat/checks.ts";
 import { findModel, ollamaModel } from "../chat/model.ts";
@@ -146,6 +147,13 @@ test("a note is saved in the user's words when the model's are not true to them"
     "gate code is not 4471 #work",
   ];
   for (const written of wrong) assert.equal(saved(written), own, written);
+});
+
+test("a skill is the same when Notepad has saved it", async () => {
+  const folder = newFolder();
+  const text = "# Prices \r\n\r\n~~~\r\nSay \x93\x805\x94.\r\n~~~\r\n";
+  writeFileSync(join(folder, "prices.md.txt"), Buffer.from(text, "latin1"));
+  assert.equal(await loadSkills(folder), "# Prices\nSay “€5”.");
 });
 
 test("a new file is a new skill, without a restart, up to a limit", async () => {

@@ -1,6 +1,7 @@
 // The rules, the store and the subagent, through the service.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { z } from "zod";
@@ -193,4 +194,18 @@ test("the environment wins over .env.local, and that over .env", () => {
   };
   for (const [OLLAMA_HOST, url] of Object.entries(urls))
     assert.equal(loadSettings(home, { OLLAMA_HOST }).ollamaUrl, url);
+});
+
+test(".env may be Windows-1252 and name the home folder, and an open quote is reported", (t) => {
+  const said = t.mock.method(console, "error", () => {});
+  const home = newFolder();
+  const lines = 'WORKSPACE_DIR=\x93$HOME/Zo\xeb\x92s\x94\nCHAT_MODEL="a:b';
+  writeFileSync(join(home, ".env"), Buffer.from(lines, "latin1"));
+  const settings = loadSettings(home, {});
+  assert.equal(settings.dataFolder, join(homedir(), "Zoë’s", "notes"));
+  assert.equal(settings.chatModel, undefined);
+  assert.match(String(said.mock.calls[0].arguments[0]), /^Line 2 of .* is ignored/);
+  const inUse = join(home, "$HOME", "Zoë’s", "notes");
+  mkdirSync(inUse, { recursive: true });
+  assert.equal(settings.dataFolder, inUse);
 });

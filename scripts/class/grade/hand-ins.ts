@@ -1,6 +1,7 @@
 // Finds the notebooks in a folder of hand-ins: loose, in a folder for each student, or zipped.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { unzipSync } from "fflate";
 import { messageOf } from "../../../lib/kit/errors.ts";
 import { zipPath } from "../../course/files.ts";
@@ -26,6 +27,7 @@ const NOTEBOOK = /\.ipynb(\.json|\.txt)?$/i;
 /** Tools' own folders, the copies that `npm run reset` and `update` keep, and our own results. */
 const IGNORED = /^(\.|__MACOSX$|node_modules$|workspace$|Thumbs\.db$|desktop\.ini$)/;
 const NOT_HANDED_IN = /^(grades(-\d+)?\.(csv|html)|index\.html)$/;
+const OTHER_ARCHIVE = /\.(7z|rar|tar|tgz|tar\.gz)$/i;
 const MAX_ZIP_BYTES = 500 * 2 ** 20;
 const MAX_ZIP_DEPTH = 2;
 
@@ -48,7 +50,13 @@ export function findHandIns(dir: string, slugs: string[]): HandIn[] {
   for (const other of all) {
     if (seen.has(JSON.stringify(other.student))) continue;
     seen.add(JSON.stringify(other.student));
-    found.push({ ...other, read: failing("No notebook was handed in.") });
+    const archive = all.find(
+      ({ student, file }) => OTHER_ARCHIVE.test(file) && isDeepStrictEqual(student, other.student),
+    );
+    const reason = archive
+      ? "Only zip files are opened. Unpack this one, and grade again."
+      : "No notebook was handed in.";
+    found.push({ ...(archive ?? other), read: failing(reason) });
   }
   return found.sort((a, b) => a.file.localeCompare(b.file, "en", { numeric: true }));
 }

@@ -11,7 +11,7 @@ const PLATFORMS: RegExp[] = [
   /^(?<name>[^_]+)_(?:LATE_|late_)?(?<id>\d+)_\d{4,}_/,
 ];
 
-const ENDING = /(\.(ipynb|json|txt|zip|pdf|html?|docx?))+$/i;
+const ENDING = /(\.(ipynb|json|txt|zip|pdf|html?|docx?|7z|rar|tar|t?gz))+$/i;
 const SEPARATORS = /^[\s_.-]+|[\s_.-]+$/g;
 
 export interface Student {
@@ -30,6 +30,8 @@ export function studentOf(parts: string[], slugs: string[]): Student {
   const named = parts.map(platformStudent).find(Boolean);
   if (named) return named;
   const stem = parts[0].replace(ENDING, "");
-  const slug = slugs.find((it) => stem.includes(it));
-  return { name: (slug && stem.replace(slug, "").replace(SEPARATORS, "")) || stem };
+  const slug = slugs.find((it) => stem.toLowerCase().includes(it));
+  // Browsers number a second download, and Jupyter a duplicate.
+  const rest = slug && stem.replace(new RegExp(`${slug}( ?\\(\\d+\\)|-Copy\\d+)*`, "i"), "");
+  return { name: rest?.replace(SEPARATORS, "") || stem };
 }

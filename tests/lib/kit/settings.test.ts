@@ -79,6 +79,10 @@ test("paths may hold ~, quotes and backslashes, and are relative to where they w
   if (process.platform === "win32") return;
   assert.equal(userPath("C:\\Users\\Zoë"), "/mnt/c/Users/Zoë");
   assert.equal(userPath("My\\ Photos"), join(here, "My Photos"));
+  const file = join(tempFolder(t), "Zoë's notes (1).txt");
+  writeFileSync(file, "");
+  assert.equal(userPath(file.replace(/[ '()]/g, "\\$&")), file);
+  assert.equal(userPath(`file://${encodeURI(file)}`), file);
 });
 
 test("the environment beats .env, whose paths start at the course, and tests can hide it", (t) => {

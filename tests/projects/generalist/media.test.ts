@@ -107,6 +107,13 @@ describe("a picture", () => {
     process.env.VISION_MODEL = "absent";
     await assert.rejects(media.lookAtPicture(crab, "What is it?"), /ollama pull absent/);
     assert.equal(chats.length, 1);
+
+    process.env.VISION_MODEL = "eyes";
+    const animation = await made("two.gif", "-f", "lavfi", "-i", "testsrc=s=64x64:r=1:d=2");
+    assert.match(
+      await media.lookAtPicture(animation, "What is it?"),
+      /^Red\.\n.*first of its 2 pages/,
+    );
   });
 });
 
@@ -143,6 +150,26 @@ describe("a recording", () => {
       /harbou?r office.*(40|forty) minutes late.*warm coat/i,
     );
     assert.ok(moments[0].start > 295 && moments[0].start < 298, `${moments[0].start}`);
+  });
+
+  test("is heard on its second track, if the main one is silent", async () => {
+    const inputs = ["-f", "lavfi", "-i", "anullsrc", "-i", sample("message.mp3")];
+    const flags = [
+      "-map",
+      "0",
+      "-map",
+      "1",
+      "-t",
+      "4",
+      "-c:a",
+      "flac",
+      "-disposition:a:0",
+      "default",
+    ];
+    assert.match(
+      await media.listenTo(await made("two.mka", ...inputs, ...flags)),
+      /harbou?r office/i,
+    );
   });
 
   test("of silence is not given words", async () => {
@@ -201,6 +228,23 @@ describe("a video", () => {
       timeline,
       /\[0:04\] The picture looks most like a crab[^]*\[0:08\] On screen: .*4071[^]*Said: .*code opens/,
     );
+  });
+
+  test("gives its frame when it is a camcorder's stream, which has no index", async () => {
+    const input = ["-f", "lavfi", "-i", "color=red:s=64x64:r=25:d=2"];
+    const path = await made(
+      "00001.MTS",
+      ...input,
+      "-c:v",
+      "mpeg2video",
+      "-g",
+      "100",
+      "-f",
+      "mpegts",
+    );
+    const { frames } = await media.sampleFrames(path, scratch);
+    assert.equal(frames.length, 1);
+    assert.ok((await sharp(frames[0].path).stats()).dominant.r > 200);
   });
 
   test("keeps a view in which little changed, and spreads too many over its length", () => {
