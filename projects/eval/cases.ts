@@ -30,8 +30,14 @@ export type Split = (typeof SPLITS)[number];
 export const MAX_CASES = 10_000;
 const MAX_BYTES = 50e6;
 
-const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-const filled = text.refine((value) => value.trim() !== "", "it is empty");
+const isExact = (value: unknown): boolean =>
+  typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+
+const filled = z
+  .union([z.string(), z.number(), z.boolean()])
+  .refine(isExact, "a number this long loses digits, so put it in quotes")
+  .transform((value) => String(value).trim())
+  .refine(Boolean, "it is empty");
 const wanted = filled.refine((value) => !/(^|\|)\s*(\||$)/.test(value), "a choice is empty");
 const list = (item: typeof filled) =>
   z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item)).optional();
@@ -48,6 +54,12 @@ const Written = z.strictObject({
   file: z.strictObject({ name: filled.optional(), holds: wanted }).optional(),
   note: z.unknown().optional(),
 });
+
+/** A spreadsheet exports a blank cell as "". In a field that checks something, that is refused. */
+const MAY_BE_BLANK = ["id", "kind", "before", "files"];
+
+/** Comments, the code fence of a pasted reply, and the brackets of a list with a case to a line. */
+const NOT_A_CASE = /^\s*($|#|\/\/|```|[[\]]\s*$)/;
 
 const FIELDS = `A case may have: ${Object.keys(Written.shape).join(", ")}.`;
 
@@ -94,17 +106,18 @@ export function firstOfEachKind(cases: Case[], count: number): Case[] {
 
 function entriesIn(source: string, name: string): { place: string; value: unknown }[] {
   // An editor's "format document" turns one case, or a list of them, into many lines.
-  const whole = parseJson(source);
+  const whole = parseJson(source.replace(/^```.*/gm, ""));
   if (whole !== undefined) {
     return [whole].flat().map((value, index) => ({ place: `case ${index + 1}`, value }));
   }
   return source.split("\n").flatMap((line, index) => {
-    if (/^\s*($|#|\/\/)/.test(line)) return [];
+    if (NOT_A_CASE.test(line)) return [];
     const value = parseJson(line.trimEnd().replace(/,$/, ""));
     if (value !== undefined) return [{ place: `line ${index + 1}`, value }];
     throw new WorkbookError(
       `${name}, line ${index + 1} is not JSON.`,
-      'Write each case on one line, with straight double quotes: {"question": "…", "answer": "…"}',
+      "Write each case on one line, with straight double quotes and no comma before a closing " +
+        'bracket: {"question": "…", "answer": "…"}',
     );
   });
 }
@@ -130,6 +143,7 @@ function toCase(value: unknown, fallbackId: string, place: string, folder: strin
   }
   const { id = fallbackId, files, ...rest } = parsed.data;
   delete rest.note;
+  if (rest.tools) rest.tools = rest.tools.flatMap((names) => names.split(/\s*[,;]\s*/));
   if (!rest.tools && !rest.answer?.length && rest.expected === undefined && !rest.file) {
     throw new WorkbookError(
       `${place}: the case checks nothing, so it could never fail.`,
@@ -151,8 +165,10 @@ function withPlainKeys(value: unknown, place: string): Record<string, unknown> {
   if (typeof value !== "object" || value === null || Array.isArray(value)) {
     throw new WorkbookError(`${place} is not a JSON object.`, FIELDS);
   }
-  const entries = Object.entries(value).filter(([, inner]) => inner !== null);
-  return Object.fromEntries(entries.map(([key, inner]) => [key.trim().toLowerCase(), inner]));
+  const entries = Object.entries(value)
+    .map(([key, inner]) => [key.trim().toLowerCase().replace("final_", "final "), inner] as const)
+    .filter(([key, inner]) => inner !== null && !(inner === "" && MAY_BE_BLANK.includes(key)));
+  return Object.fromEntries(entries);
 }
 
 /** GAIA's metadata.jsonl has its own names for the same things, and "?" for a withheld answer. */

@@ -4,17 +4,27 @@ import type { Case } from "./cases.ts";
 
 const withoutThousands = (text: string): string => text.replace(/(?<=\d),(?=\d{3}\b)/g, "");
 
+/** Word processors and models both curl their quotes, and put in spaces that do not break. */
+const asTyped = (text: string): string =>
+  text
+    .normalize("NFC")
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/\p{Zs}+/gu, " ");
+
 /** Whole words and whole numbers only: "408" is not in "4080", "408.5" or "-408". */
 export function mentions(text: string, wanted: string): boolean {
-  const plain = withoutThousands(text.normalize("NFC"));
-  return wanted.split("|").some((option) => {
-    const escaped = withoutThousands(option.trim()).replace(/[.*+?^${}()[\]\\]/g, "\\$&");
-    const sign = /^\d/.test(escaped) ? "|(?<!\\w)-" : "";
-    const before = `(?<![\\p{L}\\p{N}_]|\\d\\.${sign})`;
-    const zeros = /^-?\d+\\\.\d+$/.test(escaped) ? "0*" : "";
-    const after = "(?![\\p{L}\\p{N}_]|\\.\\d*[1-9])";
-    return new RegExp(`${before}${escaped}${zeros}${after}`, "iu").test(plain);
-  });
+  const plain = withoutThousands(asTyped(text));
+  return asTyped(wanted)
+    .split("|")
+    .some((option) => {
+      const escaped = withoutThousands(option.trim()).replace(/[.*+?^${}()[\]\\]/g, "\\$&");
+      const sign = /^\d/.test(escaped) ? "|(?<!\\w)-" : "";
+      const before = `(?<![\\p{L}\\p{N}_]|\\d\\.${sign})`;
+      const zeros = /^-?\d+\\\.\d+$/.test(escaped) ? "0*" : "";
+      const after = "(?![\\p{L}\\p{N}_]|\\.\\d*[1-9])";
+      return new RegExp(`${before}${escaped}${zeros}${after}`, "iu").test(plain);
+    });
 }
 
 function asNumber(text: string): number | undefined {
@@ -47,7 +57,9 @@ export function faultIn(
   const used = outcome.toolCalls.map(({ name }) => name).filter((n, i, all) => n !== all[i - 1]);
   const path = (names: string[]): string =>
     names.filter((name, i) => name !== names[i - 1]).join(" then ") || "no tool";
-  if (tools && path(used) !== path(tools)) return `used ${path(used)}, not ${path(tools)}`;
+  if (tools && path(used) !== path(tools)) {
+    return `used ${path(used)}, ${tools.length ? `not ${path(tools)}` : "but needed no tool"}`;
+  }
   if (!outcome.answer.trim()) return "the answer is empty";
   const missing = answer.find((wanted) => !mentions(outcome.answer, wanted));
   if (missing) return `the answer lacks "${missing}"`;

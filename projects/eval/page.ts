@@ -1,7 +1,7 @@
 // The report as one HTML file, with no script. Every text in it is escaped.
 import { readFileSync } from "node:fs";
 import { escapeAttribute as escape } from "../../lib/kit/figures/html.ts";
-import { percent, toRow, type Report, type Summary } from "./report.ts";
+import { percent, summarise, toRow, type Report, type Summary } from "./report.ts";
 import type { Result } from "./run.ts";
 
 export function toPage(report: Report): string {
@@ -49,22 +49,23 @@ function row(kind: string, summary: Summary): string {
   return `<tr><th scope="row">${name}</th>${cells.join("")}</tr>`;
 }
 
-function story({
-  kind,
-  question,
-  passed,
-  fault,
-  toolCalls,
-  answer,
-  seconds,
-  trace,
-}: Result): string {
+function story(result: Result): string {
+  const { question, passed, fault, toolCalls, answer } = result;
   const calls = toolCalls.map(({ name, args, result }) => {
     return `<pre>${escape(`${name} ${JSON.stringify(args)}\n${result}`)}</pre>`;
   });
-  const spans = trace.map(({ tokensIn, tokensOut }) => `${tokensIn} in, ${tokensOut} out`);
-  const facts = [kind, `${seconds} s`, ...spans].join(" · ");
+  const said = answer.trim()
+    ? `<span class="quiet">Answer:</span> ${escape(answer)}`
+    : '<span class="quiet">No answer</span>';
   return `<details${passed ? "" : " open"}><summary>${escape(question)}</summary>
 ${fault ? `<p class="fault">${escape(fault)}</p>` : ""}${calls.join("")}
-<p class="answer">${escape(answer)}</p><p class="quiet">${escape(facts)}</p></details>`;
+<p>${said}</p><p class="quiet">${escape(cost(result))}</p></details>`;
+}
+
+function cost(result: Result): string {
+  const { kind, seconds, trace } = result;
+  const { tokensIn, tokensOut } = summarise([result]);
+  const calls = `${trace.length} model ${trace.length === 1 ? "call" : "calls"}`;
+  const model = trace.length ? [calls, `${tokensIn} tokens in, ${tokensOut} out`] : [];
+  return [kind, `${seconds} s`, ...model].join(" · ");
 }

@@ -11,6 +11,7 @@ import type { Outcome } from "../agent/conversation.ts";
 import type { Case } from "./cases.ts";
 import { faultIn } from "./checks.ts";
 import type { Contestant } from "./contestant.ts";
+import { toolLog } from "./tool-log.ts";
 
 export interface Result extends Outcome {
   id: string;
@@ -48,7 +49,8 @@ export async function runCase(
 ): Promise<Result> {
   const { id, kind, question, before = [], files = [] } = one;
   const trace: Span[] = [];
-  let outcome: Outcome = { answer: "", toolCalls: [] };
+  const callsSoFar: Outcome["toolCalls"] = [];
+  let outcome: Outcome = { answer: "", toolCalls: callsSoFar };
   let verdict: Pick<Result, "fault" | "threw">;
   let started = performance.now();
 
@@ -65,7 +67,8 @@ export async function runCase(
       for (const earlier of before)
         await ask.invoke({ question: earlier, files, signal }, { signal });
       started = performance.now();
-      return ask.invoke({ question, files, signal }, { signal, callbacks: [tracer(trace)] });
+      const callbacks = [tracer(trace), toolLog(callsSoFar)];
+      return ask.invoke({ question, files, signal }, { signal, callbacks });
     });
     verdict = { fault: faultIn(one, outcome, await readFiles(folder)) };
   } catch (error) {

@@ -20,6 +20,10 @@ test("a file as people write it gives the same cases as a clean one", () => {
   const variants = [
     `# my cases\n\n${lines.join(",\n\n")}\n\n`,
     JSON.stringify(clean, null, 2),
+    ["```jsonl", ...lines, "```"].join("\n"),
+    ["```json", JSON.stringify(clean, null, 2), "```"].join("\n"),
+    `[\n${lines.join(",\n")},\n]`,
+    `{"id": "", "kind": "", "files": "", "question": " Six sevens? ", "tools": [" calc"], "answer": 42}\n${lines[1]}`,
     `{"Question ": "Six sevens?", "TOOLS": "calc", "answer": 42, "file": null}\n${lines[1]}`,
   ];
   for (const text of variants) assert.deepEqual(parse(text), parse(lines.join("\n")), text);
@@ -35,6 +39,8 @@ test("a case that cannot be read, or cannot fail, is refused by its line", () =>
     ['{"question": "Hi", "answer": "x", "id": 1}', /the id "1" is taken/],
     ['{"question": "Hi", "answer": "x", "files": "gone.png"}', /gone\.png is missing/],
     ['{"Question": "Hi", "Final answer": "?"}', /checks nothing/],
+    ['{"question": "Hi", "answer": 12345678901234567890}', /loses digits, so put it in quotes/],
+    ['{"question": "Hi", "tools": ["calc"], "answer": ""}', /"answer.0" is .*empty/],
     ["[1]", /line 2 is not a JSON object/],
   ] as const;
   for (const [line, message] of refusals) {
@@ -42,6 +48,20 @@ test("a case that cannot be read, or cannot fail, is refused by its line", () =>
   }
   assert.throws(() => parse("\n"), /holds no case/);
   assert.throws(() => parse("{}\n".repeat(10_001)), /over 10000 cases/);
+});
+
+test("a right answer passes, however its case was typed", () => {
+  const toolCalls = ["calc", "write_text"].map((name) => ({ name, args: {}, result: "" }));
+  const outcome = { answer: "Zoë O'Neill of New York", toolCalls };
+  for (const checks of [
+    { tools: "calc, write_text" },
+    { answer: "New\u00a0York" },
+    { answer: "O’Neill" },
+    { answer: "Zoe\u0308" },
+  ]) {
+    const [one] = parse(JSON.stringify({ question: "Who?", ...checks }));
+    assert.equal(faultIn(one, outcome), undefined);
+  }
 });
 
 test("any text gives cases or one of our own messages", () => {
@@ -62,6 +82,7 @@ test("GAIA's layout is read, with its file beside it", () => {
   const line = (file_name) => JSON.stringify({ ...task, file_name, "Annotator Metadata": {} });
   const wanted = { id: "t1", kind: "level 2", question: "How many?", expected: "7" };
   assert.deepEqual(parse(line("")), [wanted]);
+  assert.deepEqual(parse(line("").replace("Final answer", "final_answer")), [wanted]);
   assert.deepEqual(parse(line("cases.test.ts")), [{ ...wanted, files: [import.meta.filename] }]);
 });
 

@@ -5,6 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
+import { tool } from "@langchain/core/tools";
+import { calc } from "../../../lib/calc.ts";
 import { root } from "../../../lib/kit/settings.ts";
 import { evaluate } from "../../../projects/eval/evaluate.ts";
 import { openJournal } from "../../../projects/eval/journal.ts";
@@ -70,7 +72,30 @@ test("a case's file is judged and removed, a loop is a fault, and markup stays t
   );
   assert.ok(!existsSync(join(folder, "workspace", "files")));
   assert.ok(!readdirSync(join(folder, "workspace", "eval")).some((it) => it.startsWith("files-")));
-  assert.doesNotMatch(readFileSync(page, "utf8"), /<script/);
+  const html = readFileSync(page, "utf8");
+  assert.doesNotMatch(html, /<script/);
+  assert.match(html, /step limit<\/p>(<pre>calc [^<]+<\/pre>){5}\n/, "the calls of the loop");
+  assert.match(html, /5 model calls · \d+ tokens in, \d+ out/);
+});
+
+test("an agent that throws keeps its tool calls, and a wrapped tool counts once", async () => {
+  const labels = { name: "sums", description: "Adds up.", schema: calc.schema };
+  const sums = tool((args) => calc.invoke(args), labels);
+  const agent = async () => {
+    await sums.invoke({ expression: "6 * 7" });
+    await sums.invoke({ expression: "6 *" });
+  };
+  const { fault, toolCalls } = await runCase(() => agent, { id: "1", question: "?", tools: [] });
+  assert.deepEqual(toolCalls, [
+    { name: "sums", args: { expression: "6 * 7" }, result: "6 * 7 = 42" },
+    { name: "sums", args: { expression: "6 *" }, result: fault },
+  ]);
+});
+
+test("a tool where none was needed is named as such", async () => {
+  const agent = async () => ({ answer: "Hi", toolCalls: [{ name: "calc", args: {}, result: "" }] });
+  const { fault } = await runCase(() => agent, { id: "1", question: "Hello", tools: [] });
+  assert.equal(fault, "used calc, but needed no tool");
 });
 
 test("an agent that never answers is stopped at the time limit", async () => {
