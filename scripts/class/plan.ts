@@ -1,31 +1,26 @@
-import { command } from "../../lib/kit/command.ts";
+import { command, wholeNumber } from "../../lib/kit/command.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
 import { listLessons } from "../../lib/kit/notebook.ts";
-import { sittingTable, skipList, weeksTable, type Namer } from "../../site/teaching/plan-tables.ts";
-import { DAY, DAY_STARTS, LAB } from "../../site/teaching/plans.ts";
-import { wholeNumber } from "../lessons/flags.ts";
+import { PLANS, type Namer } from "../../site/teaching/plan-tables.ts";
 
 const HELP = `
 Prints a timetable as Markdown, summed from the lessons' minutes.
 
   npm run class -- plan lab                  two hours
-  npm run class -- plan day                  9:00 to 17:00
+  npm run class -- plan day                  part 1, from 9:00 to 17:00
+  npm run class -- plan day2                 a second day, with six lessons from parts 2 to 4
   npm run class -- plan weeks [--weeks 6]    the whole course
+  npm run class -- plan term                 the whole course in twelve weeks
+  npm run class -- plan needs                what each lesson builds on, downloads and waits for
   npm run class -- plan skip                 what to leave out of each lesson`;
 
 const name: Namer = ({ slug }) => slug;
 
 export function plan(): Promise<void> {
   return command(HELP, { weeks: { type: "string", default: "6" } }, ({ values, positionals }) => {
-    const [lessons, weeks] = [listLessons(), wholeNumber("--weeks", values.weeks)];
-    const plans = new Map([
-      ["lab", sittingTable(lessons, LAB, name)],
-      ["day", sittingTable(lessons, DAY, name, DAY_STARTS)],
-      ["weeks", weeksTable(lessons, weeks, name)],
-      ["skip", skipList(lessons, name)],
-    ]);
-    const chosen = plans.get(positionals.join(" "));
-    if (chosen) return console.log(chosen);
-    throw new WorkbookError("Name one plan.", `The plans are ${[...plans.keys()].join(", ")}.`);
+    const weeks = wholeNumber("--weeks", values.weeks);
+    const chosen = PLANS.get(positionals.join(" "));
+    if (chosen) return console.log(chosen(listLessons(), name, weeks));
+    throw new WorkbookError("Name one plan.", `The plans are ${[...PLANS.keys()].join(", ")}.`);
   });
 }

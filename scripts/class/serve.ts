@@ -4,7 +4,7 @@ import { isIPv6, type AddressInfo } from "node:net";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { findChatModel, isSameModel, KNOWN_MODELS, listModels } from "../../lib/kit/chat-model.ts";
-import { command } from "../../lib/kit/command.ts";
+import { command, wholeNumber } from "../../lib/kit/command.ts";
 import { codeOf, messageOf, WorkbookError } from "../../lib/kit/errors.ts";
 import { statusLine } from "../../lib/kit/meter.ts";
 import { listLessons } from "../../lib/kit/notebook.ts";
@@ -46,11 +46,11 @@ export function serve(args: string[]): Promise<void> {
     async ({ values, positionals }) => {
       if (values.plan)
         return console.log(
-          capacityTables(listLessons(), wholeNumber("--plan", values.plan, 1, 10_000)),
+          capacityTables(listLessons(), wholeNumber("--plan", values.plan, 10_000)),
         );
       const host = checkHost(values.host ?? positionals[0]);
-      const port = wholeNumber("--port", values.port, 0, 65_535);
-      const parallel = wholeNumber("--parallel", values.parallel, 1, 64);
+      const port = wholeNumber("--port", values.port, 65_535, 0);
+      const parallel = wholeNumber("--parallel", values.parallel, 64);
 
       if (parallel > 1 && (namedOllama() || (await runningOllama()))) {
         console.error(
@@ -111,11 +111,6 @@ function checkHost(host?: string): string {
       "Give --host the address alone, and --port the port.",
     );
   return host === "localhost" ? "127.0.0.1" : host;
-}
-
-function wholeNumber(flag: string, text: string, least: number, most: number): number {
-  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-  throw new WorkbookError(`${flag} is "${text}".`, `Give a whole number from ${least} to ${most}.`);
 }
 
 async function listen(server: Server, host: string, port: number): Promise<string> {

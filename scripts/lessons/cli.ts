@@ -1,8 +1,7 @@
-import { command } from "../../lib/kit/command.ts";
+import { command, wholeNumber } from "../../lib/kit/command.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
 import type { Cell } from "../../lib/kit/notebook.ts";
 import type { Result } from "./exercises.ts";
-import { wholeNumber } from "./flags.ts";
 import { cellName, outputText } from "./outputs.ts";
 import { printResult, printTotal } from "./report.ts";
 import { CELL_SECONDS, runTarget } from "./run.ts";

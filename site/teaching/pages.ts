@@ -9,19 +9,15 @@ import { pageContext } from "../render/context.ts";
 import { html } from "../render/html.ts";
 import { plainText, renderMarkdown, splitSections } from "../render/markdown.ts";
 import { capacityTables } from "./capacity.ts";
-import { sittingTable, skipList, weeksTable, type Namer } from "./plan-tables.ts";
-import { DAY, DAY_STARTS, LAB } from "./plans.ts";
+import { PLANS, type Namer } from "./plan-tables.ts";
 
 export const CHEAT_SHEET_STYLES = "teaching/cheat-sheet.css";
 
 const link: Namer = ({ number, title, slug }) =>
   `[${number} ${title.replace(/[[\]]/g, "\\$&")}](../../notebooks/${slug}.ipynb)`;
 
-const PARTS = new Map<string, (lessons: Lesson[]) => string>([
-  ["lab", (lessons) => sittingTable(lessons, LAB, link)],
-  ["day", (lessons) => sittingTable(lessons, DAY, link, DAY_STARTS)],
-  ["weeks", (lessons) => weeksTable(lessons, 6, link)],
-  ["skip", (lessons) => skipList(lessons, link)],
+const PARTS = new Map<string, (lessons: Lesson[], name: Namer) => string>([
+  ...PLANS,
   ["capacity", (lessons) => capacityTables(lessons, 30)],
 ]);
 
@@ -32,7 +28,7 @@ export function fillIn(doc: Doc, { lessons, warnings }: Pick<Site, "lessons" | "
   const body = doc.body.replace(MARKED, (written, name: string) => {
     const part = PARTS.get(name);
     if (!part) warnings.add(`${doc.source} asks for "${name}", which is not a generated part.`);
-    return part?.(lessons) ?? written;
+    return part?.(lessons, link) ?? written;
   });
   return { ...doc, body };
 }

@@ -1,12 +1,17 @@
 // The plans as Markdown, for the instructor's guide and for `npm run class -- plan`.
 import type { Lesson } from "../../lib/kit/notebook.ts";
 import { duration } from "../generate/parts.ts";
+import { lessonLoads } from "./capacity.ts";
+import { needsOf } from "./needs.ts";
 import {
   DAY,
+  DAY_STARTS,
   intoWeeks,
+  LAB,
   lessonsIn,
   minutesOf,
   planSitting,
+  SECOND_DAY,
   timetable,
   type Sitting,
 } from "./plans.ts";
@@ -22,7 +27,10 @@ const exercisesIn = (lessons: Lesson[]): number =>
   lessons.flatMap(({ notebook }) => notebook.cells).filter((it) => it.metadata.workbook?.exercise)
     .length;
 
-export function sittingTable(all: Lesson[], sitting: Sitting, name: Namer, from = 0): string {
+const downloadsOf = (lessons: Lesson[]): string =>
+  new Intl.ListFormat("en-GB").format(lessons.flatMap((lesson) => needsOf(lesson).downloads));
+
+function sittingTable(all: Lesson[], sitting: Sitting, name: Namer, from = 0): string {
   const slots = planSitting(all, sitting);
   const [taught, spare] = [lessonsIn(slots), sitting.minutes - minutesOf(slots)];
   const left = all.filter((it) => sitting.wanted.includes(it.number) && !taught.includes(it));
@@ -37,13 +45,15 @@ export function sittingTable(all: Lesson[], sitting: Sitting, name: Namer, from 
   const remarks = [
     `That is ${duration(taught)} of lessons, with ${exercisesIn(taught)} exercises.`,
     `It ends at ${clock(from + minutesOf(slots))}, with ${spare || "no"} minutes to spare.`,
+    ...(downloadsOf(taught) ? [`Download ${downloadsOf(taught)} beforehand.`] : []),
     ...(left.length ? [`There is no time for ${left.map(name).join(" or ")}.`] : []),
   ];
   return `${table}\n\n${remarks.join(" ")}`;
 }
 
-export function weeksTable(all: Lesson[], count: number, name: Namer): string {
-  const rows = intoWeeks(all, count).map((week, i) => [
+function weeksTable(all: Lesson[], count: number, name: Namer): string {
+  const weeks = intoWeeks(all, count);
+  const rows = weeks.map((week, i) => [
     i + 1,
     week.map(name).join(" · "),
     clock(week.reduce((sum, { meta }) => sum + meta.minutes, 0)),
@@ -51,13 +61,42 @@ export function weeksTable(all: Lesson[], count: number, name: Namer): string {
     exercisesIn(week),
   ]);
   const table = markdownTable([["Week", "Lessons", "Hours", "In the room", "Exercises"], ...rows]);
-  const total = `The ${all.length} lessons take ${duration(all)}.`;
-  return `${table}\n\n${total} The time in the room adds breaks, handing in and the first week's set-up.`;
+  const remarks = [
+    `The ${all.length} lessons take ${duration(all)}.`,
+    "The time in the room adds breaks, handing in and the first week's set-up.",
+    ...weeks
+      .map(downloadsOf)
+      .flatMap((names, i) => (names ? `Before week ${i + 1}, download ${names}.` : [])),
+  ];
+  return `${table}\n\n${remarks.join(" ")}`;
 }
 
-export function skipList(all: Lesson[], name: Namer): string {
+function needsTable(all: Lesson[], name: Namer): string {
+  const loads = lessonLoads(all);
+  const rows = all.map((lesson) => {
+    const { buildsOn, downloads } = needsOf(lesson);
+    const seconds = loads.find((load) => load.lesson === lesson.slug)?.seconds ?? 0;
+    return [name(lesson), buildsOn.join(", "), downloads.join(", "), Math.ceil(seconds / 60)];
+  });
+  const table = markdownTable([["Lesson", "Builds on", "Downloads", "Model minutes"], ...rows]);
+  const models = [...new Set(loads.map(({ model }) => model))].join(" and ") || "the model";
+  return `${table}\n\nModel minutes are what ${models} spent on the lesson's recording, rounded up.`;
+}
+
+function skipList(all: Lesson[], name: Namer): string {
   const items = all.flatMap((it) =>
     it.meta.teaching ? `- ${name(it)}. ${it.meta.teaching.skip}` : [],
   );
   return items.join("\n") || "This copy of the course has no teaching notes.";
 }
+
+/** Each plan, by its name in the command and in the guide. Only `weeks` heeds the last argument. */
+export const PLANS = new Map<string, (all: Lesson[], name: Namer, weeks?: number) => string>([
+  ["lab", (all, name) => sittingTable(all, LAB, name)],
+  ["day", (all, name) => sittingTable(all, DAY, name, DAY_STARTS)],
+  ["day2", (all, name) => sittingTable(all, SECOND_DAY, name, DAY_STARTS)],
+  ["weeks", (all, name, weeks = 6) => weeksTable(all, weeks, name)],
+  ["term", (all, name) => weeksTable(all, 12, name)],
+  ["needs", needsTable],
+  ["skip", skipList],
+]);

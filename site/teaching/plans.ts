@@ -31,6 +31,13 @@ export const DAY: Sitting = {
   wanted: ["00", "01", "02", "03", "04", "05", "07", "06"],
 };
 
+/** For those who have done part 1: the lessons that an agent in real use needs most. */
+export const SECOND_DAY: Sitting = {
+  minutes: 480,
+  setUp: 10,
+  wanted: ["09", "10", "11", "13", "17", "19"],
+};
+
 export const minutesOf = (slots: Slot[]): number =>
   slots.reduce((sum, { minutes }) => sum + minutes, 0);
 
@@ -71,11 +78,17 @@ export function planSitting(lessons: Lesson[], { minutes, setUp, wanted }: Sitti
   return plan(chosen);
 }
 
-/** Cuts the course, in order, into weeks that are as even as they can be. */
+/** Cuts the course, in order, into even weeks. Each lies within one part, or is made of whole parts. */
 export function intoWeeks(lessons: Lesson[], count: number): Lesson[][] {
   const minutes = (week: Lesson[]) => week.reduce((sum, { meta }) => sum + meta.minutes, 0);
+  const isTidy = (week: Lesson[]) => {
+    const parts = new Set(week.map(({ meta }) => meta.part));
+    const whole = lessons.filter(({ meta }) => parts.has(meta.part));
+    return parts.size === 1 || whole.length === week.length;
+  };
   // With a fixed total, the sum of squares is least when the weeks are equal.
-  const unevenness = (weeks: Lesson[][]) => weeks.reduce((sum, it) => sum + minutes(it) ** 2, 0);
+  const cost = (week: Lesson[]) => minutes(week) ** 2 + (isTidy(week) ? 0 : minutes(lessons) ** 2);
+  const unevenness = (weeks: Lesson[][]) => weeks.reduce((sum, week) => sum + cost(week), 0);
   if (lessons.length === 0) return [];
   /** best[n] is the best cut of the first n + 1 lessons into the weeks allowed so far. */
   let best = lessons.map((_, last) => [lessons.slice(0, last + 1)]);

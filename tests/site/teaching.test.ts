@@ -8,7 +8,9 @@ import { root } from "../../lib/kit/settings.ts";
 import { runTarget } from "../../scripts/lessons/run.ts";
 import { fromText } from "../../scripts/lessons/text.ts";
 import { lessonLoads, seatsFor, speedsFor } from "../../site/teaching/capacity.ts";
+import { NEEDS } from "../../site/teaching/needs.ts";
 import { fillIn } from "../../site/teaching/pages.ts";
+import { PLANS } from "../../site/teaching/plan-tables.ts";
 import {
   DAY,
   intoWeeks,
@@ -16,6 +18,7 @@ import {
   lessonsIn,
   minutesOf,
   planSitting,
+  SECOND_DAY,
 } from "../../site/teaching/plans.ts";
 import { stubOllama } from "../projects/agent/stub-ollama.ts";
 
@@ -25,8 +28,8 @@ const lasting = (minutes) =>
   minutes.map((minutes, i) => ({ number: `${i}`.padStart(2, "0"), meta: { minutes } }));
 const courses = fc.array(fc.integer({ min: 5, max: 120 }), { minLength: 1, maxLength: 30 });
 
-test("the lab and the day hold every lesson that the guide promises", () => {
-  for (const sitting of [LAB, DAY]) {
+test("the lab and the days hold every lesson that the guide promises", () => {
+  for (const sitting of [LAB, DAY, SECOND_DAY]) {
     const taught = lessonsIn(planSitting(lessons, sitting)).map(({ number }) => number);
     assert.deepEqual(taught, sitting.wanted.toSorted());
   }
@@ -53,6 +56,31 @@ test("weeks hold every lesson once, in order, as evenly as they can", () => {
   fc.assert(property, { seed: 1, numRuns: 30 });
   const sizes = intoWeeks(lasting([90, 30, 30, 30, 45, 45]), 3).map((week) => week.length);
   assert.deepEqual(sizes, [1, 3, 2]);
+});
+
+test("no week ends one part and goes half way into the next", () => {
+  for (let count = 1; count <= lessons.length; count++) {
+    const weeks = intoWeeks(lessons, count);
+    assert.equal(weeks.length, count);
+    for (const week of weeks) {
+      const parts = new Set(week.map(({ meta }) => meta.part));
+      const whole = lessons.filter(({ meta }) => parts.has(meta.part));
+      assert.ok(parts.size === 1 || whole.length === week.length, `${count}: ${week[0].slug}`);
+    }
+  }
+});
+
+test("a lesson builds only on earlier ones, and its downloads are named before its week", () => {
+  const numbers = lessons.map(({ number }) => number);
+  for (const [number, { buildsOn }] of Object.entries(NEEDS)) {
+    assert.ok(numbers.includes(number), number);
+    for (const one of buildsOn) assert.ok(numbers.includes(one) && one < number, number);
+  }
+  const print = (plan) => PLANS.get(plan)(lessons, ({ slug }) => slug);
+  const [, week] = /^\| +(\d+) \|.*24-chess/m.exec(print("term"));
+  assert.match(print("term"), new RegExp(`Before week ${week}, download [^.]*Stockfish`));
+  assert.match(print("needs"), /\| 06-vision +\| 03 +\| +\| +0 \|/);
+  assert.match(print("day2"), /Download the reranker beforehand/);
 });
 
 test("a class's needs follow from the recorded tokens", () => {

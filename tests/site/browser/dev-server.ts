@@ -30,7 +30,7 @@ export function devServerTests() {
         const reloaded = listening();
         writeFileSync(join(dir, "99-sample.ipynb"), "{");
         await reloaded;
-        assert.match(await page.innerText("body"), /99-sample.ipynb is not a valid notebook/);
+        assert.match(await page.innerText("body"), /99-sample.ipynb is not a notebook/);
         writeSample(dir, sampleNotebook("Edited"));
         await page.waitForSelector("h1:text('Edited')");
       },
