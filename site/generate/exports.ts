@@ -46,14 +46,23 @@ function declaredIn(statement: TS.Statement): Export[] {
   });
 }
 
+/** The import that brings a name which `export { name }` passes on. */
+const importOf = (name: string, { statements }: TS.SourceFile): TS.ImportDeclaration | undefined =>
+  statements.filter(ts.isImportDeclaration).find(({ importClause }) => {
+    const named = importClause?.namedBindings;
+    return named && ts.isNamedImports(named) && named.elements.some((it) => it.name.text === name);
+  });
+
 function passedOn(statement: TS.ExportDeclaration, path: string): Export[] {
-  const from = (statement.moduleSpecifier as TS.StringLiteral | undefined)?.text;
-  if (!from?.startsWith(".")) return [];
-  const all = exportsOf(join(dirname(path), from));
-  const clause = statement.exportClause;
-  if (!clause || !ts.isNamedExports(clause)) return all;
+  const exportsAt = (specifier?: TS.Expression): Export[] => {
+    const from = (specifier as TS.StringLiteral | undefined)?.text;
+    return from?.startsWith(".") ? exportsOf(join(dirname(path), from)) : [];
+  };
+  const { exportClause: clause, moduleSpecifier } = statement;
+  if (!clause || !ts.isNamedExports(clause)) return exportsAt(moduleSpecifier);
+  const file = statement.getSourceFile();
   return clause.elements.flatMap(({ name, propertyName = name }) =>
-    all
+    exportsAt(moduleSpecifier ?? importOf(propertyName.text, file)?.moduleSpecifier)
       .filter((each) => each.name === propertyName.text)
       .map((each) => ({ ...each, name: name.text })),
   );
