@@ -9,6 +9,7 @@ The instructor's commands. Each has its own --help.
   npm run class -- student-copy DIR    a copy without solutions and speaker notes
   npm run class -- pack DIR            models, programs and packages, for set-up with no network
   npm run class -- serve               open one Ollama and one Chroma to the room
+  npm run class -- hub                 a JupyterHub, with a copy of the course for each learner
   npm run class -- grade DIR           run handed-in notebooks against the checkers`;
 
 const COMMANDS = new Map<string, (args: string[]) => Promise<unknown>>([
@@ -17,6 +18,7 @@ const COMMANDS = new Map<string, (args: string[]) => Promise<unknown>>([
   ["student-copy", async () => (await import("./student-copy.ts")).studentCopy()],
   ["pack", async (args) => (await import("./pack.ts")).pack(args)],
   ["serve", async (args) => (await import("./serve.ts")).serve(args)],
+  ["hub", async () => (await import("./hub/index.ts")).hub()],
   ["grade", async () => (await import("./grade/index.ts")).grade()],
 ]);
 

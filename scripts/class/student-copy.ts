@@ -1,14 +1,6 @@
 // A copy of the course to hand out: no solutions, no speaker notes, nothing of this machine's.
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { readdirSync, statSync } from "node:fs";
+import { relative, sep } from "node:path";
 import { command } from "../../lib/kit/command.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
 import { figureIn } from "../../lib/kit/figure-data.ts";
@@ -20,8 +12,8 @@ import {
   type Notebook,
 } from "../../lib/kit/notebook.ts";
 import { root, userPath } from "../../lib/kit/settings.ts";
-import { writeBaseline } from "../course/baseline.ts";
-import { modeFor, readFolder, type Files } from "../course/files.ts";
+import { writeCopy } from "../course/copy.ts";
+import { readFolder, type Files } from "../course/files.ts";
 import { parseNotebook } from "../lessons/open.ts";
 import { withClassData } from "./class-data.ts";
 
@@ -80,20 +72,7 @@ export function writeStudentCopy(target: string): number {
     throw new WorkbookError(`${target} is inside the course's ${top} folder.`, "Name one outside.");
   }
   const files = withClassData(forStudents(course));
-
-  // Built to one side, so that a failure leaves nothing which would block the next try.
-  const draft = `${target}.partial-${process.pid}`;
-  try {
-    for (const [path, content] of files) {
-      mkdirSync(dirname(join(draft, path)), { recursive: true });
-      writeFileSync(join(draft, path), content, { mode: modeFor(content) });
-    }
-    writeBaseline(draft, { files: readFolder(draft) });
-    if (!existsSync(target)) renameSync(draft, target);
-    else for (const name of readdirSync(draft)) renameSync(join(draft, name), join(target, name));
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
+  writeCopy(target, files);
   return files.size;
 }
 

@@ -88,8 +88,9 @@ function jupyterLab(): Service {
 }
 
 /** The lessons, and the copies that the learner keeps of them. */
-function lessonFiles(): string[] {
-  const names = existsSync(join(root, "notebooks")) ? readdirSync(join(root, "notebooks")) : [];
+function lessonFiles(course: string): string[] {
+  const folder = join(course, "notebooks");
+  const names = existsSync(folder) ? readdirSync(folder) : [];
   return names
     .filter((name) => /^\d\d-.*\.ipynb$/.test(name))
     .sort()
@@ -97,8 +98,8 @@ function lessonFiles(): string[] {
 }
 
 /** JupyterLab strips the styles and drawings from the saved outputs of a notebook it does not trust. */
-async function trustLessons(): Promise<void> {
-  const files = lessonFiles().map((file) => join(root, file));
+async function trustLessons(course: string): Promise<void> {
+  const files = lessonFiles(course).map((file) => join(course, file));
   const stamp = join(folder(), "trusted");
   const state = shortHash(files.map((file) => `${file} ${statSync(file).mtimeMs}`).join());
   if (files.length === 0 || (existsSync(stamp) && readFileSync(stamp, "utf8") === state)) return;
@@ -115,15 +116,28 @@ async function trustLessons(): Promise<void> {
   );
 }
 
+/** The first lesson's page, from the top of a JupyterLab that serves `course`. */
+export function firstPage(course: string = root): string {
+  const first = lessonFiles(course).find(isLessonPath);
+  return `/lab${first ? `/tree/${encodeURI(first)}` : ""}`;
+}
+
+/** For a JupyterLab that something else starts. Gives the variables that it must have. */
+export async function prepareJupyter(course: string): Promise<Record<string, string>> {
+  installKernelspec(environment().JUPYTER_DATA_DIR);
+  configure();
+  await trustLessons(course);
+  return environment();
+}
+
 /** The address of the first lesson in a running JupyterLab, with the token that lets a browser in. */
 export async function ensureJupyter(): Promise<string> {
   installKernelspec(environment().JUPYTER_DATA_DIR);
-  const [{ url, details }] = await Promise.all([ensureRunning(jupyterLab()), trustLessons()]);
+  const [{ url, details }] = await Promise.all([ensureRunning(jupyterLab()), trustLessons(root)]);
   if (details.settings !== shortHash(JSON.stringify(typedSettings()))) {
     console.error(
       "JupyterLab was already running with other settings. To use these, run `npm run stop` first.",
     );
   }
-  const first = lessonFiles().find(isLessonPath);
-  return `${url}/lab${first ? `/tree/${encodeURI(first)}` : ""}?token=${details.token}`;
+  return `${url}${firstPage()}?token=${details.token}`;
 }

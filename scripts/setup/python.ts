@@ -1,4 +1,4 @@
-// The private Python environment. The course has no Python code: this only runs two servers.
+// The private Python environment. No lesson uses it: it only runs servers.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { download } from "../../lib/kit/download.ts";

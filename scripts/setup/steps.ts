@@ -31,6 +31,7 @@ export interface Step {
 const PYTHON_PARTS = {
   chroma: { name: "Chroma", bytes: 23e6 },
   jupyter: { name: "JupyterLab", bytes: 50e6 },
+  hub: { name: "JupyterHub", bytes: 25e6 },
 };
 
 export function pythonSteps(parts: PythonPart[], pack?: Pack): Step[] {

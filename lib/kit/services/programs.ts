@@ -47,7 +47,7 @@ export const pythonDir = (): string => join(settings.cacheDir, "python");
 export const privatePython = (folder = pythonDir()): string =>
   join(folder, windows ? "Scripts" : "bin", executable("python"));
 
-export type PythonPart = "chroma" | "jupyter";
+export type PythonPart = "chroma" | "jupyter" | "hub";
 
 /** Written last, so an interrupted install does not count. */
 export const pythonStamp = (part: PythonPart): string => join(pythonDir(), `${part}.installed`);

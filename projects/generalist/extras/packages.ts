@@ -20,43 +20,46 @@ export type PackageName = keyof typeof PACKAGES;
 export const lockfileOf = (name: PackageName): string =>
   readFileSync(join(import.meta.dirname, "locks", `${name}.json`), "utf8");
 
-/** Named after the pins, so that copies of the course with different ones can share a cache. */
-function homeOf(name: PackageName): string {
-  const pins = JSON.stringify(JSON.parse(lockfileOf(name)));
-  return extraFolder(`${name}-${shortHash(pins, 8)}`);
-}
-
-async function install(name: PackageName): Promise<string> {
-  const home = homeOf(name);
-  await installOnce(home, PACKAGES[name], async () => {
-    const lockfile = lockfileOf(name);
-    const { packages } = JSON.parse(lockfile) as { packages: Record<string, object> };
-    await mkdir(home, { recursive: true });
-    await writeFile(join(home, "package.json"), JSON.stringify(packages[""]));
-    await writeFile(join(home, "package-lock.json"), lockfile);
+/** What a lockfile pins, as a part that installs into a `folder` of the cache. */
+export function lockedExtra(
+  id: string,
+  lockfile: string,
+  about: Pick<Extra, "name" | "bytes">,
+): Extra & { folder: string } {
+  const pins = JSON.parse(lockfile) as { packages: Record<string, object> };
+  // Named after the pins, so that copies of the course with different ones can share a cache.
+  const folder = extraFolder(`${id}-${shortHash(JSON.stringify(pins), 8)}`);
+  async function fill(): Promise<void> {
+    await mkdir(folder, { recursive: true });
+    await writeFile(join(folder, "package.json"), JSON.stringify(pins.packages[""]));
+    await writeFile(join(folder, "package-lock.json"), lockfile);
     const flags = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"];
     // `npm run` passes the course's folder down as the prefix, and `ci` would empty that.
-    await run([...npmCommand(), "ci", "--prefix", home, "--loglevel=error", ...flags], {
-      cwd: home,
+    await run([...npmCommand(), "ci", "--prefix", folder, "--loglevel=error", ...flags], {
+      cwd: folder,
       seconds: 3600,
     });
-  });
-  return home;
+  }
+  return {
+    name: about.name,
+    bytes: about.bytes,
+    folder,
+    isReady: () => isInstalled(folder),
+    install: () => installOnce(folder, about, fill),
+  };
 }
 
-export const packageExtra = (name: PackageName): Extra => ({
-  name: PACKAGES[name].name,
-  bytes: PACKAGES[name].bytes,
-  isReady: () => isInstalled(homeOf(name)),
-  install: () => install(name),
-});
+export const packageExtra = (name: PackageName): Extra & { folder: string } =>
+  lockedExtra(name, lockfileOf(name), PACKAGES[name]);
 
 /** The folder of a package, or of one that comes with it. It is installed first if need be. */
 export async function packageFolder(
   name: PackageName,
   npmName: string = PACKAGES[name].main,
 ): Promise<string> {
-  return join(await install(name), "node_modules", npmName);
+  const { install, folder } = packageExtra(name);
+  await install();
+  return join(folder, "node_modules", npmName);
 }
 
 /** Loads a package. The caller declares `T`, so that type checks need nothing installed. */

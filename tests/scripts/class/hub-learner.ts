@@ -1,0 +1,49 @@
+// A learner at a hub, in a real browser.
+import assert from "node:assert/strict";
+import type { Browser, Page } from "playwright-core";
+
+export async function signIn(browser: Browser, url: string, name: string, password: string) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  page.setDefaultTimeout(300_000);
+  await page.goto(url);
+  await page.fill("[name=username]", name);
+  await page.fill("[name=password]", password);
+  await Promise.all([page.waitForNavigation(), page.press("[name=password]", "Enter")]);
+  return page;
+}
+
+/** Runs all of a lesson from JupyterLab's menu, and gives what its cells then show. */
+export async function runLesson(page: Page, slug: string): Promise<string> {
+  await page.waitForURL(/\/lab\/tree\/notebooks\/00-/);
+  await page.goto(page.url().replace(/00-.*/, `${slug}.ipynb?reset`));
+  await page.getByText("TypeScript (Workbook) | Idle").waitFor();
+  async function choose(menu: string, command: string) {
+    await page.getByRole("menuitem", { name: menu, exact: true }).click();
+    await page.locator(`.lm-Menu [data-command="${command}"]`).click();
+  }
+  await choose("Edit", "editmenu:clear-all");
+  await choose("Run", "runmenu:run-all");
+
+  // JupyterLab draws only the cells in view, so read what it saves.
+  const contents = page.url().replace(/\/lab\/.*/, `/api/contents/notebooks/${slug}.ipynb`);
+  for (const deadline = Date.now() + 600_000; Date.now() < deadline;) {
+    await page.waitForTimeout(2000);
+    await page.keyboard.press("Control+s");
+    const cookies = await page.context().cookies(contents);
+    const headers = { "X-XSRFToken": cookies.find(({ name }) => name === "_xsrf")!.value };
+    const { content } = await (await page.request.get(contents, { headers })).json();
+    const cells = content.cells.filter((cell) => cell.cell_type === "code");
+    const failed = cells.find(
+      ({ outputs, metadata }) =>
+        outputs.some((output) => output.output_type === "error") &&
+        !metadata.tags?.includes("raises-exception"),
+    );
+    assert.equal(failed, undefined);
+    // The lesson as it came has outputs too. Only a save adds the version.
+    const wasSaved = content.metadata.language_info?.version;
+    if (wasSaved && cells.every((cell) => cell.execution_count)) {
+      return JSON.stringify(cells.map(({ outputs }) => outputs));
+    }
+  }
+  assert.fail(`${slug} did not finish.`);
+}
