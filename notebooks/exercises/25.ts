@@ -1,7 +1,7 @@
 import { messageOf } from "../../lib/kit/errors.ts";
 import { exercise, expect, type Exercises } from "../../lib/kit/exercise.ts";
 import { sameAnswer } from "../../projects/eval/checks.ts";
-import type { Action } from "../../projects/generalist/planner.ts";
+import type { Action, Move as PlannedMove, Step } from "../../projects/generalist/planner.ts";
 
 interface Move {
   use: string;
@@ -15,9 +15,123 @@ interface Capstone {
 
 const search = (input: string): Move => ({ use: "search", with: input });
 
+type Settled = { move?: PlannedMove; answer?: string; problem?: string } | undefined;
+type Actions = Record<string, (input: string) => Promise<string>>;
+
+const listen: PlannedMove = { use: "listen", with: "talk.mp3", then: "plan" };
+const query: PlannedMove = { use: "query_spreadsheet", with: "How many?", then: "answer" };
+
+const done = (move: PlannedMove, value?: string): Step => ({
+  move,
+  status: "done",
+  result: `${move.use} gives ${value ?? "a long text"}`,
+  value,
+});
+
+/** Which of the four outcomes this is, in words. Fields that are undefined do not count. */
+function describeSettled(settled: Settled): string {
+  const fields = Object.entries(settled ?? {}).filter(([, value]) => value !== undefined);
+  const words = fields.map(([key, value]) =>
+    typeof value === "object" ? `the ${key} ${value?.use}` : `the ${key} "${value}"`,
+  );
+  return words.join(" and ") || "`undefined`, so that the model is asked";
+}
+
 export const exercises: Exercises = {
+  "25-settled": exercise({
+    title: "No need to ask",
+    hints: [
+      "Only the last step matters, `steps.at(-1)`, and at the start there is none.",
+      "Every move makes one step, so `opening[steps.length]` is the next opening move, if one is left.",
+      "Test in this order: blocked, an opening move left, a value that was meant as the answer.",
+    ],
+    check(settle: (opening: PlannedMove[], steps: Step[]) => Settled) {
+      const blocked: Step = { move: listen, status: "blocked", result: "ffmpeg is missing." };
+      const failed: Step = { move: query, status: "failed", result: "No query worked." };
+      const cases: [situation: string, opening: PlannedMove[], steps: Step[], wanted: Settled][] = [
+        ["no opening moves and no steps", [], [], undefined],
+        ["two opening moves and no steps", [listen, query], [], { move: listen }],
+        ["one of two opening moves done", [listen, query], [done(listen)], { move: query }],
+        ['a value, and `then: "answer"`', [query], [done(query, "0")], { answer: "0" }],
+        ['a value, and `then: "plan"`', [listen], [done(listen, "7")], undefined],
+        ['no value, and `then: "answer"`', [query], [done(query)], undefined],
+        ["a step that failed", [query], [failed], undefined],
+        ["a blocked step", [listen], [blocked], { problem: blocked.result }],
+        [
+          "a value after a step that failed",
+          [query],
+          [failed, done(query, "12")],
+          { answer: "12" },
+        ],
+        [
+          "a blocked step and an opening move left",
+          [listen, query],
+          [blocked],
+          { problem: blocked.result },
+        ],
+        ["a value and an opening move left", [query, listen], [done(query, "7")], { move: listen }],
+      ];
+      for (const [situation, opening, steps, wanted] of cases) {
+        const got = describeSettled(settle(structuredClone(opening), structuredClone(steps)));
+        expect(
+          got === describeSettled(wanted),
+          `With ${situation}, I expected ${describeSettled(wanted)}. I got ${got}.`,
+        );
+      }
+    },
+  }),
+
+  "25-ahead": exercise({
+    title: "A plan with blanks",
+    hints: [
+      "Use two loops: one that checks every move, then one that runs them and collects the results.",
+      "`/#(\\d+)/g` finds the blanks. The move at index `i` may use the numbers from 1 to `i`.",
+      "Fill them in one pass: `text.replace(/#(\\d+)/g, (_, n) => results[Number(n) - 1])`.",
+    ],
+    async check(runPlan: (moves: Move[], actions: Actions) => Promise<string[]>) {
+      const found: Record<string, string> = { berths: "140", fee: "30", pier: "Pier #2" };
+      let calls = 0;
+      const actions: Actions = {
+        async search(input) {
+          calls++;
+          return found[input] ?? input;
+        },
+        calc: async (input) => `(${input})`,
+      };
+      const calc = (input: string): Move => ({ use: "calc", with: input });
+      const cases: [moves: Move[], last: string][] = [
+        [[search("berths"), calc("#1 * 30")], "(140 * 30)"],
+        [[search("berths"), search("fee"), calc("#1 * #2 + #1")], "(140 * 30 + 140)"],
+        [[search("pier"), search("fee"), search("#1 at #2")], "Pier #2 at 30"],
+        [[..."abcdefghij"].map(search).concat(calc("#10 - #1")), "(j - a)"],
+      ];
+      for (const [moves, last] of cases) {
+        const got = await runPlan(structuredClone(moves), actions);
+        expect(
+          Array.isArray(got) && got.length === moves.length,
+          "Return a list with the result of each move.",
+        );
+        expect(
+          got.at(-1) === last,
+          `After the results ${got.slice(0, -1).join(", ")}, the move "${moves.at(-1)!.with}" should give "${last}". You have "${got.at(-1)}".`,
+        );
+      }
+      for (const blank of ["#3", "#2", "#0"]) {
+        calls = 0;
+        const attempt = async () => runPlan([search("berths"), calc(blank), calc("1")], actions);
+        const refused = await attempt().then(
+          () => false,
+          () => true,
+        );
+        expect(refused, `The second move uses ${blank}, which is no earlier move. Throw an error.`);
+        expect(calls === 0, "A move ran before the plan was refused. Check the whole plan first.");
+      }
+    },
+  }),
+
   "25-circles": exercise({
     title: "Going in circles",
+    replacedBy: "25-settled",
     hints: [
       "A circle may have several moves in it, so look at all of `earlier`, with `some`.",
       "Compare `use` as it is, and `with` after `trim` and `toLowerCase`.",
@@ -40,6 +154,7 @@ export const exercises: Exercises = {
 
   "25-invented": exercise({
     title: "Where did that number come from?",
+    replacedBy: "25-ahead",
     hints: [
       "Write one function that lists the numbers in a text, and use it on both arguments.",
       "`/\\d+(,\\d{3})*(\\.\\d+)?/g` finds them. Remove the commas before you call `Number`.",
