@@ -6,15 +6,12 @@ import { makeNote, type Note } from "../../projects/notes/core/note.ts";
 import { formatStore } from "../../projects/notes/memory/format.ts";
 import { openStore } from "../../projects/notes/memory/store.ts";
 import { createService } from "../../projects/notes/service/service.ts";
+import { median, percentile, seconds } from "./measure.ts";
 
 const COUNT = 10_000;
 const QUERIES = ["library", "exam results", "student fees #tag7", "the", "zebra", "s"];
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
+const timed = async (work: () => unknown): Promise<number> => 1000 * (await seconds(work));
 
 /** Each has 6 words of title and 40 of body, taken in turn from the sample handbook. */
 async function sampleNotes(): Promise<Note[]> {
@@ -42,16 +39,14 @@ export async function notesSearch(folder: string): Promise<object> {
     ours.push(await timed(() => service.search({ query })));
     plain.push(await timed(() => scan(query)));
   }
-  const at = (times: number[], share: number): number =>
-    times.toSorted((a, b) => a - b)[Math.floor(times.length * share)];
   return {
     notes: COUNT,
     megabytes: bytes.length / 1e6,
     firstSearchMs,
-    medianMs: at(ours, 0.5),
-    p95Ms: at(ours, 0.95),
-    plainScanMs: at(plain, 0.5),
-    timesFaster: at(plain, 0.5) / at(ours, 0.5),
+    medianMs: median(ours),
+    p95Ms: percentile(ours, 0.95),
+    plainScanMs: median(plain),
+    timesFaster: median(plain) / median(ours),
     addMs: await timed(() => service.add({ title: "One more" })),
   };
 }

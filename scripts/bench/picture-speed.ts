@@ -9,19 +9,14 @@ import { indexPictures, readPicture } from "../../lib/kit/pictures/index.ts";
 import { listPictures, realFolder } from "../../lib/kit/pictures/list.ts";
 import { root } from "../../lib/kit/settings.ts";
 import { loadTransformers } from "../../lib/kit/transformers.ts";
+import { median, seconds, verdict } from "./measure.ts";
 
 const samples = listPictures(join(root, "images")).files.map(({ path }) => path);
-
-async function seconds(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
-}
 
 async function medianSeconds(work: () => unknown): Promise<number> {
   const times: number[] = [];
   for (let run = 0; run < 5; run++) times.push(await seconds(work));
-  return times.sort((a, b) => a - b)[2];
+  return median(times);
 }
 
 export async function recheck(folder: string) {
@@ -75,6 +70,7 @@ export async function photos(folder: string) {
     perSecond: paths.length / ours,
     barePerSecond: paths.length / bare,
     timesBare: bare / ours,
+    target: verdict("1.5 times as many", bare / ours >= 1.5),
   };
 }
 

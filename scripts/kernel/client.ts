@@ -42,6 +42,7 @@ export interface Completion {
 }
 
 export interface Kernel {
+  pid: number;
   execute(code: string, options?: ExecuteOptions): Promise<Execution>;
   interrupt(): Promise<void>;
   /** The cursor is at the end unless given. */
@@ -164,6 +165,7 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
   }
 
   return {
+    pid: child.pid!,
     execute,
     interrupt,
     complete: (code, cursor_pos = [...code].length) =>
