@@ -34,8 +34,16 @@ function parse<T extends Options>(args: string[], options: T): Parsed<T> {
 }
 
 /** A numeric flag's value. Unless told otherwise, it may be up to a day in seconds. */
-export function wholeNumber(flag: string, value: string | number, most = 86_400, least = 1): number {
+export function wholeNumber(
+  flag: string,
+  value: string | number,
+  most = 86_400,
+  least = 1,
+): number {
   const number = String(value).trim() ? Number(value) : NaN;
   if (Number.isInteger(number) && number >= least && number <= most) return number;
-  throw new WorkbookError(`${flag} is "${value}".`, `Give a whole number from ${least} to ${most}.`);
+  throw new WorkbookError(
+    `${flag} is "${value}".`,
+    `Give a whole number from ${least} to ${most}.`,
+  );
 }
