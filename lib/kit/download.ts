@@ -164,7 +164,7 @@ async function transfer(url: string, part: string, options: DownloadOptions): Pr
 }
 
 /** Node's own fetch ignores HTTPS_PROXY, which many campuses require. */
-export async function fetchFromWeb(
+async function fetchFromWeb(
   url: string,
   init: { headers?: Record<string, string>; signal: AbortSignal },
 ): Promise<Response> {

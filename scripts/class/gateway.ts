@@ -14,7 +14,7 @@ import { shortHash } from "../../lib/kit/hash.ts";
 import { QUEUE_HEADER } from "../../lib/kit/queue-notice.ts";
 import type { Queue } from "./queue.ts";
 
-export const MAX_WAITING = 500;
+const MAX_WAITING = 500;
 export const MAX_BODY_BYTES = 32e6;
 
 const USES_MODEL =

@@ -76,7 +76,7 @@ export function readFolder(dir: string, name: string = dir): Files {
   });
 }
 
-export function readZip(zip: Uint8Array, name: string): Files {
+function readZip(zip: Uint8Array, name: string): Files {
   let entries: Record<string, Uint8Array>;
   let bytes = 0;
   try {

@@ -12,7 +12,7 @@ import { moduleText, toModule, type Line } from "./module.ts";
 import { snippetsOf } from "./snippets.ts";
 
 /** Narrower than source files, so that a cell fits a notebook, a page and a slide. */
-export const CELL_WIDTH = 88;
+const CELL_WIDTH = 88;
 
 export async function formatCells(lesson: Lesson, fix: boolean): Promise<string[]> {
   const problems: string[] = [];

@@ -54,7 +54,7 @@ function declarations(code: string): Map<string, string> {
   return found;
 }
 
-export function declaredNames(node: ts.Node): string[] {
+function declaredNames(node: ts.Node): string[] {
   if (ts.isIdentifier(node)) return [node.text];
   if (ts.isVariableStatement(node)) return node.declarationList.declarations.flatMap(declaredNames);
   if (ts.isObjectBindingPattern(node)) return node.elements.flatMap(declaredNames);

@@ -27,7 +27,7 @@ function renderBundle(data: Record<string, unknown>, context: PageContext): Html
   return html`<figure class="figure"><img src="${src}" alt="${text}" loading="lazy" /></figure>`;
 }
 
-export function renderOutput(output: Output, context: PageContext): Html {
+function renderOutput(output: Output, context: PageContext): Html {
   if (output.output_type === "error") {
     const text = output.traceback?.join("\n") || `${output.ename}: ${output.evalue}`;
     return renderText(settled(text), "Error", "error");

@@ -7,7 +7,7 @@ import { html, withCode, type Html } from "./html.ts";
 const keyOf = ({ question, options }: QuizQuestion): string =>
   shortHash([question, ...options.map(({ text }) => text)].join("\n"), 10);
 
-export const renderQuestion = (question: QuizQuestion): Html =>
+const renderQuestion = (question: QuizQuestion): Html =>
   html`<div class="question" data-question="${keyOf(question)}">
     <p class="question-text">${withCode(question.question)}</p>
     ${question.options.map(

@@ -8,7 +8,7 @@ import { lineMender, withoutRunningHeads, type Sheet } from "./tidy.ts";
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;
 
-export const MAX_PAGES = 10_000;
+const MAX_PAGES = 10_000;
 
 /** How far to look for a running head. Left and right pages often have different ones. */
 const NEARBY = 2;

@@ -2,7 +2,7 @@
 import type { MessageData, StateChange, ToolCallData } from "../figure-data.ts";
 
 /** More than a screenful of one value helps nobody, and it is saved in the notebook. */
-export const MAX_TEXT = 20_000;
+const MAX_TEXT = 20_000;
 const MAX_STATE_VALUE = 600;
 
 export function shorten(text: string, limit: number = MAX_TEXT): string {

@@ -12,8 +12,8 @@ export interface Fact {
   saved: string;
 }
 
-export const MAX_FACT_CHARACTERS = 500;
-export const MAX_FACTS = 5000;
+const MAX_FACT_CHARACTERS = 500;
+const MAX_FACTS = 5000;
 
 export const listFacts = (database: Database): Fact[] =>
   database.all<Fact>("SELECT id, text, saved FROM facts ORDER BY id");

@@ -47,7 +47,7 @@ function overturns(statement: string, { text }: Fact): boolean {
   return denies && mentions(value) && (isAboutMe(own) ? isAboutMe(subject) : !contentWords(own)[0]);
 }
 
-export const overturnedBy = (memory: Database, statement: string): Fact[] =>
+const overturnedBy = (memory: Database, statement: string): Fact[] =>
   table.listFacts(memory).filter((fact) => overturns(statement, fact));
 
 const listed = (label: string, facts: Fact[]): string =>

@@ -22,7 +22,7 @@ const SEARCH = { depth: 20, nodes: 500_000 };
 const PATIENCE_SECONDS = 120;
 
 /** Sends `commands` once the engine is ready, and returns all that it says up to its move. */
-export async function askEngine(commands: string[]): Promise<string[]> {
+async function askEngine(commands: string[]): Promise<string[]> {
   const [file, ...args] = await program("stockfish");
   const engine = spawn(file, args, { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
   const end = (): void => void engine.kill("SIGKILL");

@@ -77,7 +77,7 @@ const allLetters = (words: Word[]): number =>
   words.reduce((sum, { text }) => sum + text.replace(/[^\p{L}\p{N}]/gu, "").length, 0);
 
 /** Tesseract finds letters in fur and foliage too, but seldom a whole word that it is sure of. */
-export function believable(lines: Word[][]): Word[][] {
+function believable(lines: Word[][]): Word[][] {
   const isClear = (word: Word): boolean => word.confidence >= 85 && allLetters([word]) >= 3;
   const words = lines.flat();
   const isClean = words.every(({ confidence }) => confidence >= 85) && allLetters(words) >= 2;

@@ -5,7 +5,7 @@ import { oncePerModel } from "../../../lib/kit/clip-model.ts";
 import { readPicture } from "../../../lib/kit/pictures/read.ts";
 
 /** Everyday things. A picture of anything else is matched with the nearest of these. */
-export const SUBJECTS: string[] = `
+const SUBJECTS: string[] = `
   person, child, crowd, athlete, musician, astronaut, soldier, cook,
   dog, cat, horse, cow, sheep, goat, pig, rabbit, mouse, squirrel, deer, fox, wolf, bear, panda,
   polar bear, lion, tiger, elephant, giraffe, zebra, monkey, kangaroo, koala, camel, whale, shark,

@@ -6,7 +6,7 @@ import { isQuoted } from "../answer.ts";
 import { askFor, TEXT, withResults, type Example } from "../ask.ts";
 import type { Passage, Source } from "./sources.ts";
 
-export const MAX_SEARCHES = 3;
+const MAX_SEARCHES = 3;
 
 const INSTRUCTION =
   "Copy the answer from the result, in as few words as you can. If it is not there, search for what is missing.";

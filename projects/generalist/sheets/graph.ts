@@ -6,7 +6,7 @@ import { askFor, type Example } from "../ask.ts";
 import { describeRows, describeTables, QueryError, runQuery } from "./query.ts";
 import type { Table } from "./table.ts";
 
-export const MAX_QUERIES = 3;
+const MAX_QUERIES = 3;
 
 const INSTRUCTION =
   "Write one SQLite query whose result is the answer to the question. Dates are YYYY-MM-DD.";

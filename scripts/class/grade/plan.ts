@@ -19,7 +19,7 @@ export interface Step {
   attempts: Attempt[];
 }
 
-export const exerciseIds = (lesson: Lesson): string[] =>
+const exerciseIds = (lesson: Lesson): string[] =>
   lesson.notebook.cells.flatMap((cell) => cell.metadata.workbook?.exercise ?? []);
 
 /** By what it holds, since students and platforms rename files. */
