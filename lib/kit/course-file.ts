@@ -3,7 +3,7 @@ import { readFileSync, statSync, type Stats } from "node:fs";
 import { basename } from "node:path";
 import type { Course } from "../ranking.ts";
 import { parseTable, type Row } from "./csv.ts";
-import { decodeText } from "./decode.ts";
+import { decodeText, SAVE_AS_CSV } from "./decode.ts";
 import { codeOf, messageOf, WorkbookError } from "./errors.ts";
 import { settings } from "./settings.ts";
 
@@ -80,7 +80,7 @@ function inspect(file: string): Stats {
 export function parseCourses(bytes: Buffer, name: string, columns = ""): Course[] {
   const map = parseColumnMap(columns);
   const isWanted = (cell: string) => FIELDS.some((field) => isHeading(cell, field, map));
-  const { header, rows } = parseTable(decodeText(bytes, name), name, isWanted);
+  const { header, rows } = parseTable(decodeText(bytes, name, SAVE_AS_CSV), name, isWanted);
   const at = findColumns(header, map, name);
   if (rows.length > MAX_ROWS) {
     const problem = `${name} has ${rows.length} rows, over the limit of ${MAX_ROWS}.`;

@@ -106,7 +106,7 @@ function tryParse(text: string, options: Options): { ok: boolean; rows: Row[] } 
   let ok = true;
   const keep = (cells: string[], { lines }: { lines: number }): null => {
     if (options.relax_quotes && cells.some(swallowed)) ok = false;
-    if (ok) rows.push({ line: lines, cells: cells.map(tidy) });
+    if (ok) rows.push({ line: lines, cells: cells.map(tidyValue) });
     return null;
   };
   try {
@@ -119,8 +119,8 @@ function tryParse(text: string, options: Options): { ok: boolean; rows: Row[] } 
 }
 
 /** One line of plain text: nothing in a cell can break a result's line or steer a terminal. */
-const tidy = (cell: string): string =>
+export const tidyValue = (cell: string): string =>
   stripVTControlCharacters(cell)
-    .replace(/[\u200b\u00ad\u2060]/g, "")
+    .replace(/[\u200b\u00ad\u2060\ufeff]/g, "")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();

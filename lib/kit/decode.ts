@@ -18,21 +18,22 @@ const NOT_TEXT = [
   ["1f8b", "a gzip archive"],
 ];
 
-const SAVE_AS_UTF8 = 'Save it again as UTF-8 text (in Excel: Save As, "CSV UTF-8").';
+export const SAVE_AS_CSV = 'Save it again as UTF-8 text (in Excel: Save As, "CSV UTF-8").';
+const SAVE_AS_UTF8 = "Save it again as plain text, in UTF-8.";
 
 /** Reads UTF-8, UTF-16, UTF-32 or Windows-1252. The text has no BOM, and \n ends its lines. */
-export function decodeText(bytes: Buffer, name: string): string {
+export function decodeText(bytes: Buffer, name: string, fix = SAVE_AS_UTF8): string {
   const start = bytes.subarray(0, 8).toString("hex");
   const format = NOT_TEXT.find(([magic]) => start.startsWith(magic))?.[1];
-  if (format) throw new WorkbookError(`${name} is ${format}, not plain text.`, SAVE_AS_UTF8);
+  if (format) throw new WorkbookError(`${name} is ${format}, not plain text.`, fix);
 
   const wide = BYTE_ORDER_MARKS.find(([mark]) => start.startsWith(mark))?.[1] ?? bareUtf16(bytes);
-  const text = wide ? iconv.decode(bytes, wide) : decodeNarrow(bytes, name);
+  const text = wide ? iconv.decode(bytes, wide) : decodeNarrow(bytes, name, fix);
   // Some exporters pad the end with zeros or Ctrl-Z.
   let end = text.length;
   while (["\0", "\x1a"].includes(text[end - 1])) end--;
   if (text.slice(0, end).includes("\0")) {
-    throw new WorkbookError(`${name} is not plain text.`, SAVE_AS_UTF8);
+    throw new WorkbookError(`${name} is not plain text.`, fix);
   }
   return text
     .slice(0, end)
@@ -58,20 +59,20 @@ const UTF8_SEQUENCE = /[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]|\xef\xbb
  */
 const NOT_WINDOWS_1252 = /\ufffd|[À-ÿ]{5}|[a-z][ŽŠŸ‡ˆ‰ƒ]|[a-z][¹³¿ÕÐ][a-z]/;
 
-function decodeNarrow(bytes: Buffer, name: string): string {
+function decodeNarrow(bytes: Buffer, name: string, fix: string): string {
   if (isUtf8(bytes)) return bytes.toString("utf8");
   const raw = bytes.toString("latin1");
   if (UTF8_SEQUENCE.test(raw)) {
     const line = raw.split("\n").findIndex((one) => !isUtf8(Buffer.from(one, "latin1"))) + 1;
     throw new WorkbookError(
       `${name} mixes UTF-8 with another encoding, first on line ${line}.`,
-      `Retype the accented letters there. ${SAVE_AS_UTF8}`,
+      `Retype the accented letters there. ${fix}`,
     );
   }
   const text = iconv.decode(bytes, "windows-1252");
   if (NOT_WINDOWS_1252.test(text)) {
     const problem = `${name} is in an encoding other than UTF-8, UTF-16 or Windows-1252.`;
-    throw new WorkbookError(problem, SAVE_AS_UTF8);
+    throw new WorkbookError(problem, fix);
   }
   return text;
 }

@@ -1,4 +1,6 @@
 // Reads a notebook that anyone may have saved, and names what is wrong with one that is not.
+import { isUtf8 } from "node:buffer";
+import { decodeText } from "./decode.ts";
 import { WorkbookError } from "./errors.ts";
 import type { Cell, Notebook } from "./notebook.ts";
 
@@ -7,8 +9,10 @@ export function parseNotebook(
   name: string,
   fix = "Save it from Jupyter as .ipynb.",
 ): Notebook {
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  const text = new TextDecoder(encoding).decode(bytes);
+  // What Jupyter saved is kept to the letter. `decodeText` would respell its accents.
+  const text = isUtf8(bytes)
+    ? new TextDecoder().decode(bytes)
+    : decodeText(Buffer.from(bytes), name, fix);
   let found: Partial<Notebook> | null = null;
   try {
     found = JSON.parse(text);

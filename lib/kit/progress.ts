@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { readFile, rename } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { decodeText } from "./decode.ts";
 import { codeOf, WorkbookError } from "./errors.ts";
 import { idsFor, type Exercises } from "./exercise.ts";
 import { withLock } from "./lock.ts";
@@ -42,16 +43,16 @@ export function standingsIn(checkers: Exercises, saved: Progress): ExerciseStand
   });
 }
 
-export const progressFile = (): string => join(settings.workspaceDir, "progress.json");
+const progressFile = (): string => join(settings.workspaceDir, "progress.json");
 
 class DamagedProgress extends WorkbookError {}
 
 export async function readProgress(file: string = progressFile()): Promise<Progress> {
-  const text = await readFile(file, "utf8").catch((error: unknown) => {
+  const bytes = await readFile(file).catch((error: unknown) => {
     if (codeOf(error) !== "ENOENT") throw error;
   });
-  if (text === undefined) return { version: VERSION, exercises: {} };
-  const saved = parse(text);
+  if (!bytes) return { version: VERSION, exercises: {} };
+  const saved = parse(bytes);
   if (typeof saved?.version === "number" && saved.version > VERSION) {
     const problem = `${file} was written by a newer version of the workbook.`;
     throw new WorkbookError(problem, "Update this copy, or set WORKSPACE_DIR to another folder.");
@@ -85,9 +86,9 @@ export function updateProgress(
   });
 }
 
-function parse(text: string): Partial<Record<keyof Progress, unknown>> | undefined {
+function parse(bytes: Buffer): Partial<Record<keyof Progress, unknown>> | undefined {
   try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
+    return JSON.parse(decodeText(bytes, "It"));
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 // Reads notebooks/exercises/NN.solutions.md, for solution(), the lesson runner, the site and the decks.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { decodeText } from "./decode.ts";
 import { WorkbookError } from "./errors.ts";
 import { notebooksDir } from "./notebook.ts";
 
@@ -24,7 +25,7 @@ export function readSolutions(
   dir: string = exercisesDir,
 ): Map<string, Solution> | undefined {
   const path = join(dir, `${lesson}.solutions.md`);
-  return existsSync(path) ? parseSolutions(readFileSync(path, "utf8")) : undefined;
+  return existsSync(path) ? parseSolutions(decodeText(readFileSync(path), path)) : undefined;
 }
 
 export function parseSolutions(markdown: string): Map<string, Solution> {
@@ -34,7 +35,7 @@ export function parseSolutions(markdown: string): Map<string, Solution> {
     if (solutions.has(id)) {
       throw new WorkbookError(`There are two solutions for ${id}.`, "Remove one of them.");
     }
-    const [right, wrong] = sections(body, /^### +(A common mistake) *$/);
+    const [right, wrong] = sections(body, /^### +(A common mistake) *$/i);
     solutions.set(id, {
       id,
       ...answerIn(right.body, `The solution of ${id}`),

@@ -55,7 +55,9 @@ export function readDraft(path: string): string {
 
 function parseYaml(yaml: string, what: string) {
   try {
-    return YAML.parse(yaml);
+    const fields = YAML.parse(yaml) ?? {};
+    if (fields.constructor !== Object) throw new Error('write each line as "name: value".');
+    return fields;
   } catch (cause) {
     throw new WorkbookError(
       `${what} cannot be read as YAML.`,
@@ -95,8 +97,7 @@ export function fromText(text: string, previous?: Notebook): Notebook {
 
 function parseCell(body: string): { metadata: CellMeta; source: string } {
   const header = /^(#\|.*\n)*/.exec(body)?.[0] ?? "";
-  const { tags, ...workbook } =
-    parseYaml(header.replace(/^#\| ?/gm, ""), "A cell's #| lines") ?? {};
+  const { tags, ...workbook } = parseYaml(header.replace(/^#\| ?/gm, ""), "A cell's #| lines");
   return {
     metadata: { ...(tags && { tags }), ...(Object.keys(workbook).length > 0 && { workbook }) },
     source: body.slice(header.length).trim(),

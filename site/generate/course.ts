@@ -1,6 +1,7 @@
 // course.json: the one file that an instructor edits to make the site and the decks their own.
 import { readFileSync, statSync } from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
+import { decodeText } from "../../lib/kit/decode.ts";
 import { codeOf, messageOf, WorkbookError } from "../../lib/kit/errors.ts";
 import { root } from "../../lib/kit/settings.ts";
 
@@ -40,15 +41,13 @@ const refuse = (problem: string, fix: string) => new WorkbookError(`course.json:
 function readObject(file: string): Record<string, unknown> {
   let value: unknown;
   try {
-    const bytes = readFileSync(file);
-    // Windows tools save UTF-16, or UTF-8 with a BOM, which the decoder drops.
-    const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
-    value = JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+    value = JSON.parse(decodeText(readFileSync(file), "course.json"));
   } catch (error) {
+    if (error instanceof WorkbookError) throw error;
     if (codeOf(error) === "ENOENT") return {};
     throw refuse(
       `it cannot be read as JSON (${messageOf(error)}).`,
-      "Look for a missing quote or a stray comma, and save it as UTF-8.",
+      "Look for a missing or curly quote, a comment, or a stray comma.",
     );
   }
   if (value && typeof value === "object" && !Array.isArray(value)) return { ...value };

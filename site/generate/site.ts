@@ -1,6 +1,7 @@
 // Everything that the site is made from, read once for each build.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { decodeText } from "../../lib/kit/decode.ts";
 import { shortHash } from "../../lib/kit/hash.ts";
 import { findLesson, listLessons, notebooksDir, type Lesson } from "../../lib/kit/notebook.ts";
 import { root } from "../../lib/kit/settings.ts";
@@ -55,10 +56,7 @@ export interface SiteOptions {
 }
 
 /** A text file as an editor on any system may have saved it. */
-export const readText = (path: string): string =>
-  readFileSync(path, "utf8")
-    .replace(/^\uFEFF/, "")
-    .replaceAll("\r\n", "\n");
+export const readText = (path: string): string => decodeText(readFileSync(path), path);
 
 const filesIn = (dir: string, ending: string): string[] =>
   (existsSync(dir) ? readdirSync(dir) : []).filter((name) => name.endsWith(ending)).sort();

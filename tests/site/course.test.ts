@@ -7,6 +7,7 @@ import fc from "fast-check";
 import { root } from "../../lib/kit/settings.ts";
 import { contrast, readableAccent } from "../../site/generate/colour.ts";
 import { readCourse } from "../../site/generate/course.ts";
+import { readText } from "../../site/generate/site.ts";
 
 const fixtures = join(import.meta.dirname, "fixtures");
 const dir = mkdtempSync(join(tmpdir(), "workbook-course-"));
@@ -37,10 +38,13 @@ test("a missing file or setting takes the default, which names no repository", (
 test("reads the file as Windows tools save it", () => {
   const text = '\uFEFF{\r\n"title": "Agents für alle"\r\n}\r\n';
   const utf16 = () => Buffer.from(text, "utf16le");
-  for (const bytes of [Buffer.from(text), utf16(), utf16().swap16()]) {
+  const ansi = Buffer.from(text.slice(1), "latin1");
+  for (const bytes of [Buffer.from(text), utf16(), utf16().swap16(), ansi]) {
     assert.equal(read(bytes).title, "Agents für alle");
+    writeFileSync(join(dir, "page.md"), bytes);
+    assert.equal(readText(join(dir, "page.md")), '{\n"title": "Agents für alle"\n}\n');
   }
-  assert.throws(() => read(Buffer.from(text.slice(1), "latin1")), /save it as UTF-8/);
+  assert.throws(() => read("{\\rtf1\\ansi }"), /course.json is rich text/);
 });
 
 test("names what is wrong and what to do", () => {

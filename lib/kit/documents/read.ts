@@ -97,14 +97,8 @@ export const cleanText = (text: string): string =>
     .replace(/\n{3,}/g, "\n\n")
     .trim();
 
-function decode(bytes: Buffer, name: string): string {
-  try {
-    return decodeText(bytes, name);
-  } catch (cause) {
-    if (!(cause instanceof WorkbookError)) throw cause;
-    throw new WorkbookError(cause.problem, "Save it as UTF-8 text, PDF or DOCX.", { cause });
-  }
-}
+const decode = (bytes: Buffer, name: string): string =>
+  decodeText(bytes, name, "Save it as UTF-8 text, PDF or DOCX.");
 
 function readHtml(bytes: Buffer, name: string): string {
   const start = bytes.toString("latin1", 0, 2048);

@@ -1,6 +1,6 @@
 // What a file is, from its bytes. A name can lie, and a download may have none.
 import { fileTypeFromBuffer } from "file-type";
-import { decodeText } from "../../../lib/kit/decode.ts";
+import { decodeText, SAVE_AS_CSV } from "../../../lib/kit/decode.ts";
 import { WorkbookError } from "../../../lib/kit/errors.ts";
 import { findSeparator } from "../sheets/delimited.ts";
 
@@ -50,7 +50,7 @@ export async function typeOf(bytes: Buffer, name: string): Promise<FileType> {
   const sound = OTHER_SOUNDS[bytes.toString("latin1", 0, 4)];
   if (sound && isBinary(bytes)) return { kind: "sound", ending: sound };
   // Text in an encoding that is not read has its own advice.
-  if (!ending && !isBinary(bytes)) decodeText(bytes, name);
+  if (!ending && !isBinary(bytes)) decodeText(bytes, name, SAVE_AS_CSV);
   throw new WorkbookError(
     `${name} is of a type that cannot be read (${ending ?? "unknown"}).`,
     INSTEAD[ending ?? ""] ?? "Attach a spreadsheet, document, script, picture, sound or video.",
@@ -96,11 +96,14 @@ function typeOfText(text: string, name: string): FileType {
   if (/^[ct]sv$/.test(ending)) return { kind: "spreadsheet", ending };
   if (/^html?$/.test(ending)) return { kind: "document", ending };
   if (!ONLY_READ.has(ending)) {
+    const lines = text
+      .trim()
+      .split("\n")
+      .map((line) => line.trimEnd());
     const mayBeCode = !STARTS_AS_PROSE.test(text);
     if (mayBeCode && JAVASCRIPT.test(text)) return { kind: "javascript", ending: "js" };
-    if (mayBeCode && PYTHON.test(text)) return { kind: "python", ending: "py" };
+    if (mayBeCode && PYTHON.test(lines.join("\n"))) return { kind: "python", ending: "py" };
     const { width, share } = findSeparator(text);
-    const lines = text.trim().split("\n");
     const isProse = lines.filter((line) => /\p{L}[.!?]$/u.test(line)).length * 2 >= lines.length;
     const isTable =
       width > 1 && share >= 0.7 && lines.length > 2 && !isProse && !/^\s*[[{]/.test(text);

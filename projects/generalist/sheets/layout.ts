@@ -73,6 +73,12 @@ const shapeOf = (cell: Cell = null) => (/^(19|20)\d\d$/.test(String(cell)) ? "ye
 const spansIn = ({ number }: Line, { merged }: Grid): Range[] =>
   merged.filter(({ top, left, right }) => top === number - 1 && right > left);
 
+/** Whether different words stand over several columns of numbers or dates. */
+function headsValues({ cells }: Line, below?: Line): boolean {
+  const isValue = (cell: Cell = null) => (kindOf(cell) ?? "text") !== "text";
+  return new Set(cells.filter((cell, at) => kindOf(cell) && isValue(below?.cells[at]))).size > 1;
+}
+
 /** Where the header is, among a table's first lines. */
 function findHeader(top: Line[], grid: Grid): number {
   const widths = top.map(({ filled }) => filled.length).filter((width) => width > 1);
@@ -99,7 +105,8 @@ function findHeader(top: Line[], grid: Grid): number {
     // A header may lack one heading. A narrower line above a wider row of labels is a title.
     const wider = top.slice(index + 1, index + 6).find(({ filled }) => filled.length > length);
     if (length >= usual || !wider || !isLabels(wider)) return false;
-    return length < usual - 1 || wider.isAfterGap || !isLabels(line);
+    if (length < usual - 1 || wider.isAfterGap || !isLabels(line)) return true;
+    return wider === next && headsValues(next, top[index + 2]);
   }
   return top.findIndex((line, index) => !isTitle(line, index));
 }

@@ -1,5 +1,5 @@
 // A spreadsheet's bytes as clean, typed tables, with every judgement that this took.
-import { decodeText } from "../../../lib/kit/decode.ts";
+import { decodeText, SAVE_AS_CSV } from "../../../lib/kit/decode.ts";
 import { WorkbookError } from "../../../lib/kit/errors.ts";
 import { typeColumns } from "./columns.ts";
 import { readDelimited } from "./delimited.ts";
@@ -38,7 +38,9 @@ export function readSpreadsheet(
   conventions: Conventions = {},
 ): Spreadsheet {
   const isZip = bytes.toString("hex", 0, 4) === "504b0304";
-  const grids = isZip ? readXlsx(bytes, name) : [readDelimited(decodeText(bytes, name), name)];
+  const grids = isZip
+    ? readXlsx(bytes, name)
+    : [readDelimited(decodeText(bytes, name, SAVE_AS_CSV), name)];
   const spreadsheet: Spreadsheet = { tables: [], assumed: grids.flatMap(({ assumed }) => assumed) };
   const tableNames = new Set<string>();
   for (const grid of grids) {

@@ -1,5 +1,5 @@
 // The two shapes of a spreadsheet: the grid that was saved, and the tables that were meant.
-import { stripVTControlCharacters } from "node:util";
+import { tidyValue } from "../../../lib/kit/csv.ts";
 
 export type Cell = string | number | null;
 
@@ -53,9 +53,4 @@ export const MAX_COLUMNS = 1000;
 /** Stands for a formula that was saved without its result. */
 export const UNCALCULATED = "#UNCALCULATED";
 
-export const tidyText = (text: string): string | null =>
-  stripVTControlCharacters(text)
-    .normalize("NFC")
-    .replace(/[\u200b\u00ad\u2060\ufeff]/g, "")
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim() || null;
+export const tidyText = (text: string): string | null => tidyValue(text.normalize("NFC")) || null;

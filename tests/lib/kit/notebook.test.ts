@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { findLesson, listLessons, notebooksDir } from "../../../lib/kit/notebook.ts";
+import { findLesson, listLessons, notebooksDir, readNotebook } from "../../../lib/kit/notebook.ts";
 import { loadSite } from "../../../site/generate/site.ts";
 import { html } from "../../../site/render/html.ts";
 import { tempFolder } from "../../scripts/setup/sandbox.ts";
@@ -27,5 +27,16 @@ test("a damaged copy that reset or Jupyter left is no lesson, and does not stop 
 
 test("a damaged lesson is named, with the way to restore it", (t) => {
   const dir = folderWithLesson(t, ["06-vision.ipynb"]);
-  assert.throws(() => listLessons(dir), /06-vision\.ipynb is not a valid notebook.*npm run reset/);
+  assert.throws(() => listLessons(dir), /06-vision\.ipynb is not a notebook.*npm run reset/);
+});
+
+test("a notebook keeps its accents, in UTF-8 to the letter and also from Windows-1252", (t) => {
+  const path = join(tempFolder(t), "a.ipynb");
+  for (const [source, encoding] of [
+    ["Cafe\u0301", "utf8"],
+    ["Café", "latin1"],
+  ] as const) {
+    writeFileSync(path, JSON.stringify({ cells: [{ cell_type: "code", source }] }), encoding);
+    assert.equal(readNotebook(path).cells[0].source, source);
+  }
 });

@@ -20,6 +20,8 @@ test("reads version 1, also as Notepad saves it", async () => {
   assert.deepEqual(progress.exercises["05-route"], { attempts: 3, solved: true, sawHint: true });
   const resaved = `\uFEFF${readFileSync(fixture, "utf8").replaceAll("\n", "\r\n")}`;
   assert.deepEqual(await readProgress(saved("notepad.json", resaved)), progress);
+  const wide = Buffer.from(resaved, "utf16le");
+  assert.deepEqual(await readProgress(saved("powershell.json", wide)), progress);
 });
 
 test("updates that overlap are all kept, in a workspace that did not exist", async () => {

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
 import { parseSolutions, readSolutions } from "../../../lib/kit/solutions.ts";
+import { tempFolder } from "../../scripts/setup/sandbox.ts";
 
 const block = (code, fence = "```") => `${fence}ts\n${code}\n${fence}`;
 const file = (right, wrong, fence) =>
@@ -37,4 +40,16 @@ test("a slip in the file is named", () => {
 
 test("a copy without solutions is no error", () => {
   assert.equal(readSolutions("05", import.meta.dirname), undefined);
+});
+
+test("the file reads the same however it was saved", (t) => {
+  const [dir, text] = [tempFolder(t), file('"Café"', '"Zoë"', "```")];
+  for (const saved of [
+    Buffer.from(`\ufeff${text}`, "utf16le"),
+    Buffer.from(text, "latin1"),
+    text.replace("A common mistake", "A Common Mistake"),
+  ]) {
+    writeFileSync(join(dir, "05.solutions.md"), saved);
+    assert.deepEqual(readSolutions("05", dir), parseSolutions(text));
+  }
 });

@@ -31,6 +31,7 @@ test("text that only looks like a script or a table is read", async () => {
     ["sum.R", "x <- 1\nprint(x)\n", "document"],
     ["notes.txt", "Lecture 3\n\nTo show a value:\nprint(x)\n", "document"],
     ["sum.py.txt", "TOTAL = 1\nprint(TOTAL)\n", "python"],
+    ["download", "total = 1 \nprint(total) \n", "python"],
     ["export.txt", "Name\tAge\nAda\t36\nBo\t41\n", "spreadsheet"],
   ]) {
     assert.equal((await attached(name, content)).kind, kind, name);

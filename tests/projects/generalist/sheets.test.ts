@@ -159,6 +159,13 @@ describe("layout", () => {
     ]);
   });
 
+  test("group names above a narrow table are no header, but one may lack a heading", () => {
+    const rows = "year,route,riders\n2021,Tarn,61\n2022,Ronsay,14";
+    assert.deepEqual(csv(`Details,,Values\n${rows}`).tables, csv(rows).tables);
+    const [marks] = csv(",test,exam\nAda,absent,absent\nBo,3,4\nCy,5,6").tables;
+    assert.deepEqual(names(marks), ["column_1", "test", "exam"]);
+  });
+
   test("a broken file is refused at its line", () => {
     assert.throws(() => csv("a,b\nx,1\ny,2\nSmith, J,3"), /Row 4 .* has 3 values/);
     assert.throws(() => csv('a,b\nx,1\n"y,2\nz,3'), /quote on line 3/);

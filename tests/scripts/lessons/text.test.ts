@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { formatNotebook, listLessons } from "../../../lib/kit/notebook.ts";
-import { fromText, readDraft } from "../../../scripts/lessons/text.ts";
+import { formatNotebook, joinText, listLessons, readNotebook } from "../../../lib/kit/notebook.ts";
+import { fromText, readDraft, toText } from "../../../scripts/lessons/text.ts";
 
 const dir = mkdtempSync(join(tmpdir(), "drafts-"));
 after(() => rmSync(dir, { recursive: true }));
@@ -31,6 +31,8 @@ test("a draft that would lose cells is refused", () => {
   assert.throws(() => read(""), /draft.txt holds no cell/);
   assert.throws(() => read(draft.replace("%% code", "%% ts")), /Line 4 of draft.txt names no kind/);
   assert.throws(() => read(draft.replace("]", "")), /#\| lines cannot be read as YAML/);
+  assert.throws(() => read("An opening.\n%% md\nMore."), /above the first cell.*name: value/);
+  assert.throws(() => read(draft.replace("tags: [varies]", "varies")), /#\| lines.*name: value/);
   assert.throws(() => read(`{\\rtf1\\ansi ${draft}}`), /draft.txt is rich text/);
 });
 
@@ -40,4 +42,12 @@ test("a lesson may have a byte order mark, and a damaged one is named", () => {
   assert.equal(listLessons(dir)[0].title, "Café");
   writeFileSync(path, "<<<<<<< HEAD\n{}");
   assert.throws(() => listLessons(dir), /26-mine.ipynb holds the marks of an unfinished git merge/);
+});
+
+test("every lesson keeps its cells on the way through a draft", () => {
+  const sources = ({ cells }) => cells.map(({ source }) => joinText(source).trim());
+  for (const { path, slug } of listLessons()) {
+    const notebook = readNotebook(path);
+    assert.deepEqual(sources(read(toText(notebook))), sources(notebook), slug);
+  }
 });

@@ -10,7 +10,14 @@ const ids = (folder: string) => listPictures(folder).files.map(({ id }) => id);
 const skip = process.platform === "win32" && "links to files need an administrator";
 
 test("finds pictures in subfolders, in any letter case, and nothing else", () => {
-  const pictures = ["2024/été à Nîmes/IMG_1.JPG", "a.jpeg", "b.Png", "c.WEBP", "d.jpg/e.jpg"];
+  const pictures = [
+    "2024/été à Nîmes/IMG_1.JPG",
+    "a.jpe",
+    "a.jpeg",
+    "b.Png",
+    "c.WEBP",
+    "d.jpg/e.jpg",
+  ];
   const others = ["notes.txt", "jpg", "._a.jpeg", ".hidden.jpg", ".thumbs/a.jpg", "@eaDir/a.jpg"];
   assert.deepEqual(ids(holding(...others, ...pictures)), pictures);
 });
