@@ -123,6 +123,14 @@ describe("readers", () => {
     assert.deepEqual(await read("a.htm", html), wanted);
   });
 
+  test("Word keeps a field's text, and marks where an equation was", async () => {
+    const run = (text) => `<w:r><w:t xml:space="preserve">${text}</w:t></w:r>`;
+    const field = `<w:fldSimple w:instr="IF 2 > 1">${run("Zoë")}</w:fldSimple>`;
+    const math = "<m:oMathPara><m:oMath><m:r><m:t>x</m:t></m:r></m:oMath></m:oMathPara>";
+    const word = docx(`<w:p>${run("Dear ")}${field}${run(", solve ")}${math}${run(".")}</w:p>`);
+    assert.deepEqual(await read("a.docx", word), ["Dear Zoë, solve [equation]."]);
+  });
+
   test("text reads the same however it was saved", async () => {
     const text = "Café\n\nZoë pays £5.";
     for (const saved of [

@@ -115,6 +115,18 @@ function readHtml(bytes: Buffer, name: string): string {
   }
 }
 
+/**
+ * Mammoth drops a simple field, such as a caption's number or a merged name, and any equation. A
+ * field's saved text is kept. An equation is only marked, since ½ without its layout would be 12.
+ */
+function withoutGaps(part: Uint8Array): Buffer<ArrayBuffer> {
+  const xml = Buffer.from(part)
+    .toString("latin1")
+    .replace(/<\/?(w:fldSimple|m:oMathPara)\b(?:"[^"<]*"|[^"<>])*>/g, "")
+    .replace(/<m:oMath(\s[^<>]*)?(?<!\/)>.*?(<\/m:oMath>|$)/gs, "<w:r><w:t>[equation]</w:t></w:r>");
+  return Buffer.from(xml, "latin1");
+}
+
 async function readDocx(bytes: Buffer, name: string): Promise<string> {
   // Word wraps an encrypted document in the container of its old format.
   if (bytes.toString("hex", 0, 4) === "d0cf11e0") {
@@ -124,19 +136,22 @@ async function readDocx(bytes: Buffer, name: string): Promise<string> {
       "Open it, and save a copy as DOCX with no password.",
     );
   }
-  const [{ default: mammoth }, { unzipSync }] = [await import("mammoth"), await import("fflate")];
+  const [{ default: mammoth }, { unzipSync, zipSync }] = [
+    await import("mammoth"),
+    await import("fflate"),
+  ];
   try {
     let xmlBytes = 0;
-    unzipSync(bytes, {
-      filter(file) {
-        if (file.name.endsWith(".xml")) xmlBytes += file.originalSize;
-        return false;
-      },
+    const parts = unzipSync(bytes, {
+      filter: ({ name, originalSize }) =>
+        /\.(xml|rels)$/.test(name) && (xmlBytes += originalSize) <= MAX_BYTES.docx,
     });
     if (xmlBytes > MAX_BYTES.docx) throw new Error(`it unpacks to ${formatBytes(xmlBytes)}`);
+    for (const [path, xml] of Object.entries(parts)) parts[path] = withoutGaps(xml);
+    const buffer = Buffer.from(zipSync(parts, { level: 0 }));
     // By way of HTML, which keeps a table's rows and the footnotes. Pictures are left unread.
     const convertImage = mammoth.images.imgElement(async () => ({ src: "" }));
-    return wholeText((await mammoth.convertToHtml({ buffer: bytes }, { convertImage })).value);
+    return wholeText((await mammoth.convertToHtml({ buffer }, { convertImage })).value);
   } catch (cause) {
     const problem = `${name} cannot be read as a Word document (${messageOf(cause)}).`;
     throw new WorkbookError(problem, "Open it, and save it again as DOCX or PDF.", { cause });

@@ -39,6 +39,9 @@ const INSTEAD: Record<string, string> = {
 
 export async function typeOf(bytes: Buffer, name: string): Promise<FileType> {
   if (bytes.length === 0) throw new WorkbookError(`${name} is empty.`, "Save or copy it again.");
+  // Some servers send a blank line or a BOM before the file, and viewers do not mind.
+  if (/^(\xef\xbb\xbf)?\s*%PDF-/.test(bytes.toString("latin1", 0, 1024)))
+    return { kind: "document", ending: "pdf" };
   // A signature can be two letters long, and "BMI,age" is no bitmap. So text is ruled out first.
   const text = asText(bytes, name);
   if (text !== undefined) return typeOfText(text.slice(0, 200_000), name);

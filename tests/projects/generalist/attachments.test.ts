@@ -8,6 +8,7 @@ import { scriptedModel } from "../../../lib/kit/scripted-model.ts";
 import { savedPosition } from "../../../projects/generalist/chess/record.ts";
 import { attach } from "../../../projects/generalist/files/attach.ts";
 import { toolkitFor } from "../../../projects/generalist/toolkit.ts";
+import { makePdf } from "../../../scripts/samples/make-pdf.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "attachments-"));
 after(() => rmSync(folder, { recursive: true }));
@@ -17,7 +18,7 @@ function attached(name: string, content: string | Buffer) {
   return attach(join(folder, name), folder);
 }
 
-async function opened(name: string, content: string, question = "What does it say?") {
+async function opened(name: string, content: string | Buffer, question = "What does it say?") {
   const files = [await attached(name, content)];
   const { actions, opening } = await toolkitFor(scriptedModel([]), { question, files });
   const action = actions.find((one) => one.name === opening[0].use)!;
@@ -48,6 +49,12 @@ test("a recording is known without its name, and other bytes are not taken for t
     attached("letter.txt", "{\\rtf1\\ansi Caf\\'e9}"),
     /\(rtf\)\. Save it as DOCX/,
   );
+});
+
+test("a PDF that a server sent after a blank line is read", async () => {
+  const pdf = makePdf([[[72, 400, "The fare is 5 pounds."]]]);
+  const download = await opened("get", Buffer.concat([Buffer.from("\r\n"), pdf]));
+  assert.equal(await download.result(), "The fare is 5 pounds.");
 });
 
 test("TypeScript runs, and a terminal's colours leave nothing behind", async () => {
