@@ -13,7 +13,7 @@ export const exercises: Exercises = {
   "07-message": exercise({
     title: "From an action to a message",
     hints: [
-      "`JSON.parse` the text, then look at whether it has a `use`.",
+      "`JSON.parse` the text, then look at whether it has an `answer`.",
       'A call is `new AIMessage({ content: "", tool_calls: [{ id, name, args }] })`.',
       "`crypto.randomUUID()` makes an id that no other call has.",
     ],
@@ -21,7 +21,7 @@ export const exercises: Exercises = {
       const action = '{"use":"search_images","with":{"query":"a kite"},"then":"answer"}';
       const [first, second] = [toMessage(action), toMessage(action)];
       expect(AIMessage.isInstance(first), "Return an `AIMessage`.");
-      expect(first.tool_calls?.length === 1, "An action with `use` must give one tool call.");
+      expect(first.tool_calls?.length === 1, "An action that uses a tool must give one call.");
       const [{ id, name, args }] = first.tool_calls;
       expect(name === "search_images", `The call's name comes from \`use\`. Yours is "${name}".`);
       expect(args?.query === "a kite", "The call's `args` are the object under `with`.");
