@@ -169,7 +169,9 @@ function shareDeclarations(
     } else if (ts.isExportAssignment(node)) {
       body.push(statement(node.expression));
     } else if (ts.isExpressionStatement(node) && node.end === resultEnd) {
-      body.push(ts.setSourceMapRange(make.createReturnStatement(node.expression), node));
+      // Without brackets, a comment above it would end the line that `return` is on.
+      const result = make.createParenthesizedExpression(node.expression);
+      body.push(ts.setSourceMapRange(make.createReturnStatement(result), node));
     } else if (!ts.isExportDeclaration(node)) {
       body.push(node);
     }

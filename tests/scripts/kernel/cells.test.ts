@@ -34,6 +34,19 @@ describe("declarations", () => {
     assert.deepEqual(JSON.parse(text), [variables, { left: { item: "x" } }, "Green", 4]);
   });
 
+  test("no comment keeps the line below it from running", async () => {
+    for (const comment of ["// why", "/* two\n lines */", "/** Doc. */", "// one\n\n// two"]) {
+      for (const last of ["six * 7", "await Promise.resolve(six * 7)", "[six * 7][0] as number"]) {
+        assert.equal(
+          await run(`${comment}\nconst six =\n${comment}\n6;\n${comment}\n${last};`),
+          "42",
+        );
+      }
+      const cell = `const given = () =>\n${comment}\n42;\nawait\n${comment}\ngiven()`;
+      assert.equal(await run(cell), "42");
+    }
+  });
+
   test("a name can be declared again, and an older function sees it", async () => {
     await run(`const limit = 1; const getLimit = () => limit; enum Size { Small }`);
     const text = await run(
