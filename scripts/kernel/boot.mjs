@@ -16,6 +16,9 @@ if (isMainThread) {
     stdout: true,
     stderr: true,
   });
+  // Nearly every lesson needs it, and this thread is idle while the compiler starts. With the hooks
+  // in place, each of its hundreds of files would wait twice for another thread.
+  await import("@langchain/langgraph").catch(() => {}); // The cell that imports it will say why.
   register("./hooks.mjs", import.meta.url);
   const { serveCells } = await import("./runtime.ts");
   serveCells(server, interrupted);
