@@ -5,6 +5,7 @@ import { writeFile } from "atomically";
 import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
 import { MODELS_USED } from "../../lib/kit/models-used.ts";
 import { formatNotebook, joinText, type Cell, type LessonMeta } from "../../lib/kit/notebook.ts";
+import { OTHER_RESULTS } from "../../lib/kit/replay/index.ts";
 import type { Kernel } from "../kernel/client.ts";
 import { proveExercises, type Result } from "./exercises.ts";
 import { openNotebook } from "./open.ts";
@@ -57,7 +58,14 @@ async function runIn(workspace: string, target: Target, options: RunOptions): Pr
   const paths = localPaths(workspace);
   try {
     const cells = await runCells(target.notebook.cells, run, paths, options.onCell);
+    const loose = looselyReplayed(cells);
+    if (loose) console.error(`${target.name}, ${loose}: ${OTHER_RESULTS}`);
     if (options.save || options.record) {
+      if (loose)
+        throw new WorkbookError(
+          "A reply that no model gave to this request cannot be saved.",
+          "Add --record.",
+        );
       refusePaths(cells, paths);
       const replayed = env.WORKBOOK_REPLIES === "replay";
       await save(target, cells, await modelsUsed(kernel), replayed);
@@ -116,6 +124,16 @@ async function modelsUsed(kernel: Kernel): Promise<LessonMeta["models"]> {
   const { outputs } = await kernel.execute(`console.log(JSON.stringify(${used}));`);
   const { chat, embed, clip, speech } = JSON.parse(outputs.map(outputText).join(""));
   return { chat, embed, clip, speech };
+}
+
+/** The first cell that got the reply to another request. One that varies keeps its old output. */
+function looselyReplayed(cells: Cell[]): string | undefined {
+  const index = cells.findIndex(
+    ({ metadata, outputs = [] }) =>
+      !metadata.tags?.includes("varies") &&
+      outputs.some((output) => outputText(output).includes(OTHER_RESULTS)),
+  );
+  return index < 0 ? undefined : cellName(cells[index], index);
 }
 
 function refusePaths(cells: Cell[], paths: string[]): void {

@@ -51,7 +51,7 @@ for (const { number, slug, path, meta, notebook } of lessons) {
       assert.deepEqual(withRetired, Object.keys(checkers).sort(), "replacedBy names a starter");
       if (solutions) assert.deepEqual([...solutions.keys()].sort(), withRetired);
       for (const starter of code.filter(idOf)) {
-        assert.match(cells[cells.indexOf(starter) - 1].text, /^### Exercise \d/m, idOf(starter));
+        assert.match(cells[cells.indexOf(starter) - 1].text, /^### Exercise \d/, idOf(starter));
         assert.match(starter.text, new RegExp(`await check\\(\\s*"${idOf(starter)}"`));
       }
     });

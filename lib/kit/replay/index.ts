@@ -13,6 +13,9 @@ import { toReply } from "./wire.ts";
 /** A recording is made in the workspace. The lesson runner keeps it if every cell succeeds. */
 export const recordedIn = (workspace: string): string => join(workspace, "recorded.json");
 
+export const OTHER_RESULTS =
+  "This reply was recorded when a tool gave another result than it did now.";
+
 function recordingPath(number?: string): string {
   if (settings.recordingFile) return settings.recordingFile;
   if (number) return join(root, "notebooks", "recordings", `${number}.json`);
@@ -29,9 +32,7 @@ export async function replay(number?: string): Promise<Source> {
     const question = toQuestion(path, body, model);
     const found = match(question);
     if (!found) throw notRecorded(question);
-    if (found.otherResults && !settings.unattended) {
-      console.error("This reply was recorded when a tool gave another result than it did now.");
-    }
+    if (found.otherResults) console.error(OTHER_RESULTS);
     return found.exchange.reply;
   });
   return { baseUrl, model };

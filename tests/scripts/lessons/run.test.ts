@@ -35,6 +35,20 @@ const reply = await fetch(baseUrl + "/api/chat", { method: "POST", body });
 console.log("The model says");
 console.log(((await reply.json()) as { message: { content: string } }).message.content);`;
 
+test("the reply to another tool result is replayed, but not saved", async (t) => {
+  const other = await pretendOllama();
+  t.after(() => other.close());
+  const reporting = (result) =>
+    chat.replace('"user", content: "Hi"', `"tool", content: "${result}"`);
+  const path = write("fare", reporting("8.50"));
+  assert.ok((await run(path, { record: true, env: { OLLAMA_HOST: other.url } })).ok);
+  const before = readFileSync(write("fare", reporting("14.60")), "utf8");
+  assert.ok((await run(path)).ok);
+  assert.match((await run(path, { save: true })).detail, /cannot be saved. Add --record/);
+  assert.equal(readFileSync(path, "utf8"), before);
+  rmSync(join(dir, "recordings"), { recursive: true });
+});
+
 test("a failed recording keeps its replies for the next; a replayed save leaves no diff", async () => {
   const path = write("chat", chat, 'throw new Error("oops");');
   const before = readFileSync(path, "utf8");
