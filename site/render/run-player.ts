@@ -28,6 +28,9 @@ function describe({ messages, values }: StateChange, before: number): string {
   return changes.join(", ") || "changes nothing";
 }
 
+/** Beside the steps, such a graph would be too small to read. */
+const isWide = (svg: string): boolean => Number(/viewBox="\S+ \S+ (\S+)/.exec(svg)?.[1]) > 300;
+
 /** With `autoplay` it plays by itself, unless the reader prefers less motion. */
 export function renderRun(run: RunData, options: { autoplay?: boolean } = {}): Html {
   let count = 0;
@@ -42,7 +45,7 @@ export function renderRun(run: RunData, options: { autoplay?: boolean } = {}): H
   const [node, title] = status === "finished" ? ["__end__", "end"] : ["", "stopped"];
   const caption = [run.caption, run.model && `Model: ${run.model}`].filter(Boolean);
   return html`<figure class="figure run" data-run="${options.autoplay ? "autoplay" : ""}">
-    <div class="run-stage">
+    <div class="${isWide(run.svg) ? "run-stage stacked" : "run-stage"}">
       <div class="run-graph">${renderSvg(run.svg, run.alt)}</div>
       <ol class="run-steps" tabindex="0" aria-label="The run's steps. Arrow keys move through them">
         ${steps}${frame(node, edges, title, note ?? ENDINGS[status])}

@@ -13,7 +13,7 @@ const CHROMA = "chroma run --host 127.0.0.1 --path workspace/chroma";
 
 /** What a reader must know of a starter that holds this file. */
 const NEEDS: [file: string, note: string][] = [
-  ["lib/kit/reranker/index.ts", "A first search of documents downloads the reranker (91 MB)."],
+  ["lib/kit/reranker/index.ts", "Its comparison of rerankers downloads one (91 MB)."],
   [
     "projects/generalist/extras/install.ts",
     "It uses large parts that `npm install` leaves out. The script installs each into `.cache/` when it first needs it, and prints its size, so the first run needs the network.",

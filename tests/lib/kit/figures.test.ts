@@ -88,6 +88,10 @@ test("a table lines up numbers, allows gaps, and says what it left out", () => {
     { id: "bb", score: 12.34567 },
   ]);
   assert.equal(String(figure), "id   score  tags\na    0.300  x, y\nbb  12.346");
+  assert.equal(
+    String(kit.table([{ at: "10.0.0.1" }, { at: "127.0.0.1" }])),
+    "at\n10.0.0.1\n127.0.0.1",
+  );
   assert.match(String(kit.table(Array(130).fill({ n: 1 }))), /30 more rows$/);
   assert.equal(String(kit.table([])), "Nothing to show.");
 });
