@@ -13,7 +13,7 @@ import { privatePython } from "../../../lib/kit/services/programs.ts";
 import { root, settings, userPath } from "../../../lib/kit/settings.ts";
 import { firstPage } from "../../services/jupyter.ts";
 import { checkAccounts, checkOllama, checkSharing } from "./checks.ts";
-import { installHub, proxyCommand } from "./install.ts";
+import { compilePython, installHub, proxyCommand } from "./install.ts";
 
 const HELP = `
 Hosts the course on a JupyterHub, with a copy and a workspace for each learner. It needs Linux,
@@ -56,7 +56,10 @@ export function hub(): Promise<void> {
     if (!values.try) checkAccounts(values.group);
     if (!values.try && settings.replies !== "replay") await checkOllama();
     await installHub();
-    if (!values.try) await checkSharing();
+    if (!values.try) {
+      await checkSharing();
+      await compilePython();
+    }
 
     const password = values.try ? randomBytes(9).toString("base64url") : undefined;
     const urls = {

@@ -2,10 +2,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { privatePython } from "../../../lib/kit/services/programs.ts";
+import { privatePython, pythonDir } from "../../../lib/kit/services/programs.ts";
 import { lockedExtra } from "../../../projects/generalist/extras/packages.ts";
 import { pythonPartIsCurrent } from "../../setup/python.ts";
-import { outputOf } from "../../setup/run-program.ts";
+import { outputOf, runProgram } from "../../setup/run-program.ts";
 import { pythonSteps, searchModelSteps } from "../../setup/steps.ts";
 
 const proxy = () =>
@@ -38,3 +38,10 @@ export async function installHub(): Promise<void> {
   }
   await proxy().install();
 }
+
+/** Python does this as it goes, but learners may not write there, so each would do it at every start. */
+export const compilePython = (): Promise<void> =>
+  // A package may hold a sample that is not valid Python, which does no harm.
+  runProgram([privatePython(), "-I", "-m", "compileall", "-qq", join(pythonDir(), "lib")]).catch(
+    () => {},
+  );

@@ -1,5 +1,5 @@
 // Gets a learner's copy of the course ready, under their account, and prints JupyterLab's variables.
-// Packages, programs and models are links to the shared ones, so a copy takes a few megabytes.
+// Packages, programs and models are links to the shared ones, so a copy takes some 20 MB.
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { command } from "../../../lib/kit/command.ts";

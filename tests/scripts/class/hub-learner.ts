@@ -12,9 +12,25 @@ export async function signIn(browser: Browser, url: string, name: string, passwo
   return page;
 }
 
+export async function firstLesson(page: Page): Promise<void> {
+  for (let tries = 0; tries < 20; tries++) {
+    const arrival = page.waitForURL(/\/lab\/tree\/notebooks\/00-/, { timeout: 20_000 });
+    if (
+      await arrival.then(
+        () => true,
+        () => false,
+      )
+    )
+      return;
+    // On a busy machine the hub's waiting page can miss its cue. It asks for a refresh itself.
+    if (page.url().includes("spawn-pending")) await page.reload().catch(() => {});
+  }
+  assert.fail(`The first lesson did not open: ${page.url()}`);
+}
+
 /** Runs all of a lesson from JupyterLab's menu, and gives what its cells then show. */
 export async function runLesson(page: Page, slug: string): Promise<string> {
-  await page.waitForURL(/\/lab\/tree\/notebooks\/00-/);
+  await firstLesson(page);
   await page.goto(page.url().replace(/00-.*/, `${slug}.ipynb?reset`));
   await page.getByText("TypeScript (Workbook) | Idle").waitFor();
   async function choose(menu: string, command: string) {
