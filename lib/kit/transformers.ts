@@ -13,26 +13,29 @@ export type Transformers = typeof import("@xenova/transformers");
 
 export const modelsDir = (): string => join(settings.cacheDir, "models");
 
-let quietened = false;
+const SESSION_OPTIONS = {
+  // Loading a merged decoder, such as Whisper's, prints a hundred harmless warnings.
+  logSeverityLevel: 3,
+  // With these on, a kernel keeps for good all the memory that its largest batch needed.
+  enableCpuMemArena: false,
+  enableMemPattern: false,
+};
 
-/**
- * Loading a merged decoder, such as Whisper's, prints a hundred harmless warnings. The runtime heeds
- * a log level only for a model in a file, and the library hands it bytes. So they become a file.
- */
-function quietenRuntime(): void {
-  if (quietened) return;
-  quietened = true;
+let configured = false;
+
+/** The runtime heeds options only for a model in a file, and the library hands it bytes. */
+function configureRuntime(): void {
+  if (configured) return;
+  configured = true;
   const library = createRequire(import.meta.url).resolve("@xenova/transformers");
   const { InferenceSession } = createRequire(library)("onnxruntime-node");
   const create = InferenceSession.create.bind(InferenceSession);
   InferenceSession.create = async (model: unknown, options?: object) => {
-    const bytes =
-      model instanceof Uint8Array && Buffer.from(model.buffer, model.byteOffset, model.byteLength);
-    if (!bytes || !bytes.includes("use_cache_branch")) return create(model, options);
+    if (!(model instanceof Uint8Array)) return create(model, options);
     const folder = await mkdtemp(join(tmpdir(), "workbook-model-"));
     try {
-      await writeFile(join(folder, "model.onnx"), bytes);
-      return await create(join(folder, "model.onnx"), { logSeverityLevel: 3 });
+      await writeFile(join(folder, "model.onnx"), model);
+      return await create(join(folder, "model.onnx"), SESSION_OPTIONS);
     } finally {
       await rm(folder, { recursive: true, force: true });
     }
@@ -42,7 +45,7 @@ function quietenRuntime(): void {
 /** The library, set to read models from disk only: by hub name from the cache, or by full path. */
 export async function loadTransformers(): Promise<Transformers> {
   const transformers = await import("@xenova/transformers");
-  quietenRuntime();
+  configureRuntime();
   Object.assign(transformers.env, {
     allowRemoteModels: false,
     localModelPath: modelsDir(),

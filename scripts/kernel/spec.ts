@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { LEAN_MEMORY } from "../../lib/kit/services/programs.ts";
 
 export const KERNEL_NAME = "workbook";
 
@@ -17,7 +18,7 @@ export function kernelSpec(): KernelSpec {
     argv: [process.execPath, join(import.meta.dirname, "launch.mjs"), "{connection_file}"],
     display_name: "TypeScript (Workbook)",
     language: "typescript",
-    env: {},
+    env: LEAN_MEMORY,
     // Windows has no signal that Jupyter could send to Node.
     interrupt_mode: "message",
     metadata: { debugger: false },

@@ -2,7 +2,7 @@ import { WorkbookError } from "../errors.ts";
 import { settings } from "../settings.ts";
 import { ensureRunning, findRunning, type Service } from "./background.ts";
 import { getJson, isListening, loopback, parseAddress } from "./network.ts";
-import { findOllama, ollamaModelsDir } from "./programs.ts";
+import { findOllama, LEAN_MEMORY, ollamaModelsDir } from "./programs.ts";
 
 /** The address of a running Ollama: the one named by OLLAMA_HOST, one found here, or a new one. */
 export async function ensureOllama(): Promise<string> {
@@ -45,7 +45,7 @@ function ownOllama(): Service {
     port: settings.ollamaPort,
     launch: (port) => ({
       argv: [found.program, "serve"],
-      env: { ...store, OLLAMA_HOST: `127.0.0.1:${port}`, OLLAMA_NO_CLOUD: "1" },
+      env: { ...store, ...LEAN_MEMORY, OLLAMA_HOST: `127.0.0.1:${port}`, OLLAMA_NO_CLOUD: "1" },
       details: store,
     }),
     isHealthy: async ({ url }) => Boolean(await ollamaVersion(url)),

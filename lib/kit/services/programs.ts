@@ -8,6 +8,9 @@ import { settings } from "../settings.ts";
 const windows = process.platform === "win32";
 const executable = (name: string): string => (windows ? `${name}.exe` : name);
 
+/** Has Linux's allocator give large blocks back once they are freed. Other systems ignore it. */
+export const LEAN_MEMORY = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: "131072" };
+
 function isProgram(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
