@@ -1,8 +1,8 @@
 import { cpus } from "node:os";
-import { join } from "node:path";
 import { command } from "../../lib/kit/command.ts";
 import { WorkbookError } from "../../lib/kit/errors.ts";
 import { settings, withSettings } from "../../lib/kit/settings.ts";
+import { runApart } from "./apart.ts";
 import { BENCHMARKS, type Benchmark } from "./list.ts";
 
 const NAMES = Object.keys(BENCHMARKS);
@@ -45,15 +45,9 @@ await command(HELP, FLAGS, async ({ values, positionals }) => {
   }
 
   report("setting", await setting(chosen.map((name) => BENCHMARKS[name])));
-  const { withWorkspace } = await import("../lessons/session.ts");
   for (const name of chosen) {
     console.error(`Running ${name}…`);
-    const figures = await withWorkspace((workspace) =>
-      withSettings({ WORKSPACE_DIR: workspace, WORKBOOK_REPLIES: "live" }, () =>
-        BENCHMARKS[name].run(join(workspace, "samples")),
-      ),
-    );
-    report(name, figures);
+    report(name, await runApart<object>("one.ts", name));
   }
   if (values.json) console.log(JSON.stringify(results));
 });

@@ -1,4 +1,5 @@
 // Indexes one path for scale.ts, and prints the cost. Models and Chroma start before the clock.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connectChroma } from "../../lib/kit/collections.ts";
 import { root } from "../../lib/kit/settings.ts";
@@ -29,13 +30,19 @@ const JOBS: Record<Kind, () => Promise<() => Promise<number>>> = {
   },
 };
 
+/** On Linux, maxRSS starts at the size of whichever process began this one. */
+function peakKilobytes(): number {
+  if (process.platform !== "linux") return process.resourceUsage().maxRSS;
+  return Number(/^VmHWM:\s+(\d+)/m.exec(readFileSync("/proc/self/status", "utf8"))![1]);
+}
+
 await connectChroma();
 const job = await JOBS[kind]();
 let records = 0;
 const took = await seconds(async () => (records = await job()));
 const cost: Cost = {
   seconds: took,
-  megabytes: (process.resourceUsage().maxRSS * 1024) / 1e6,
+  megabytes: (peakKilobytes() * 1024) / 1e6,
   records,
 };
 console.log(JSON.stringify(cost));

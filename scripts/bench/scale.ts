@@ -1,13 +1,12 @@
 // Indexing ten times the usual amount. Each size runs in a process of its own, whose peak is its own.
-import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import sharp from "sharp";
 import { readCourses } from "../../lib/kit/course-file.ts";
 import { listPictures } from "../../lib/kit/pictures/list.ts";
 import { root } from "../../lib/kit/settings.ts";
 import { makePdf, type Placed } from "../samples/make-pdf.ts";
+import { runApart } from "./apart.ts";
 import { verdict, type Figures } from "./measure.ts";
 
 export type Kind = "pictures" | "pages" | "rows";
@@ -20,8 +19,6 @@ export interface Cost {
 }
 
 const USUAL: Record<Kind, number> = { pictures: 50, pages: 50, rows: 500 };
-/** Two timings of the same job differ by up to this much. */
-const NOISE = 1.1;
 
 const samples = readCourses(join(root, "data", "courses.csv"), "code=code");
 const sentence = (i: number): string => `Item ${i}. ${samples[i % samples.length].description}`;
@@ -59,9 +56,7 @@ const WRITERS: Record<Kind, (stem: string, count: number) => Promise<string>> = 
 
 async function costOf(kind: Kind, folder: string, count: number): Promise<Cost> {
   const path = await WRITERS[kind](join(folder, `${kind}-${count}`), count);
-  const argv = [join(root, "scripts", "run.mjs"), "scripts/bench/scale-job.ts", kind, path];
-  const { stdout } = await promisify(execFile)(process.execPath, argv);
-  return JSON.parse(stdout) as Cost;
+  return runApart<Cost>("scale-job.ts", kind, path);
 }
 
 export async function scale(folder: string): Promise<Figures> {
@@ -86,7 +81,7 @@ export async function scale(folder: string): Promise<Figures> {
     ...figures,
     "most times the time": time,
     "most times the memory": memory,
-    "time target": verdict("linear, give or take a tenth", time <= 10 * NOISE),
+    "time target": verdict("at most ten times", time <= 10),
     "memory target": verdict("within 1.5 times", memory <= 1.5),
   };
 }

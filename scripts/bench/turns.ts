@@ -13,7 +13,6 @@ import { instantOllama, QUESTION, STUB_MODEL } from "./instant-ollama.ts";
 import { median, percentile, seconds, verdict, type Figures } from "./measure.ts";
 
 const TURNS = 10;
-const CONVERSATIONS = 20;
 const WARM_UPS = 2;
 
 /** Starts a conversation, and gives the function that takes one turn of it. */
@@ -69,14 +68,14 @@ async function timeConversation(name: string, start: Start): Promise<number[]> {
   return times;
 }
 
-export async function turns(): Promise<Figures> {
+export async function turns(conversations = 20): Promise<Figures> {
   const stub = await instantOllama();
   const stubbed = { OLLAMA_HOST: stub.url, CHAT_MODEL: STUB_MODEL, WORKBOOK_REPLIES: "live" };
   try {
     const starts = Object.entries(await withSettings(stubbed, () => contestants(stub.url)));
     const runs = starts.map(([name, start]) => ({ name, start, times: [] as number[], calls: 0 }));
     // They take turns, so that a busy moment falls on all of them.
-    for (let round = -WARM_UPS; round < CONVERSATIONS; round++) {
+    for (let round = -WARM_UPS; round < conversations; round++) {
       for (const run of runs) {
         const before = stub.calls();
         const times = await timeConversation(run.name, run.start);
@@ -92,7 +91,7 @@ export async function turns(): Promise<Figures> {
       [`${name}, model calls`, calls],
     ]);
     return {
-      turns: TURNS * CONVERSATIONS,
+      turns: TURNS * conversations,
       ...Object.fromEntries(each),
       "most ms more": extra,
       target: verdict("under 20 ms more", extra < 20),
