@@ -5,6 +5,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { kernel } from "./cell.ts";
 import { DownloadError, downloadFromHub } from "./download.ts";
 import { WorkbookError } from "./errors.ts";
 import { root, settings, userPath } from "./settings.ts";
@@ -13,13 +14,15 @@ export type Transformers = typeof import("@xenova/transformers");
 
 export const modelsDir = (): string => join(settings.cacheDir, "models");
 
-const SESSION_OPTIONS = {
+/** Options for the runtime, where its own do not suit. A model's bytes hold its inputs' names. */
+function optionsFor(model: Buffer): object | undefined {
   // Loading a merged decoder, such as Whisper's, prints a hundred harmless warnings.
-  logSeverityLevel: 3,
-  // With these on, a kernel keeps for good all the memory that its largest batch needed.
-  enableCpuMemArena: false,
-  enableMemPattern: false,
-};
+  if (model.includes("use_cache_branch")) return { logSeverityLevel: 3 };
+  // A kernel would keep for good what its largest batch of pictures needed. Text needs little, and
+  // is several times slower this way.
+  const keepsTooMuch = kernel() && model.includes("pixel_values");
+  return keepsTooMuch ? { enableCpuMemArena: false, enableMemPattern: false } : undefined;
+}
 
 let configured = false;
 
@@ -31,11 +34,14 @@ function configureRuntime(): void {
   const { InferenceSession } = createRequire(library)("onnxruntime-node");
   const create = InferenceSession.create.bind(InferenceSession);
   InferenceSession.create = async (model: unknown, options?: object) => {
-    if (!(model instanceof Uint8Array)) return create(model, options);
+    const bytes =
+      model instanceof Uint8Array && Buffer.from(model.buffer, model.byteOffset, model.byteLength);
+    const ours = bytes && optionsFor(bytes);
+    if (!ours) return create(model, options);
     const folder = await mkdtemp(join(tmpdir(), "workbook-model-"));
     try {
-      await writeFile(join(folder, "model.onnx"), model);
-      return await create(join(folder, "model.onnx"), SESSION_OPTIONS);
+      await writeFile(join(folder, "model.onnx"), bytes);
+      return await create(join(folder, "model.onnx"), ours);
     } finally {
       await rm(folder, { recursive: true, force: true });
     }
