@@ -41,13 +41,17 @@ export async function runLesson(page: Page, slug: string): Promise<string> {
   await choose("Run", "runmenu:run-all");
 
   // JupyterLab draws only the cells in view, so read what it saves.
-  const contents = page.url().replace(/\/lab\/.*/, `/api/contents/notebooks/${slug}.ipynb`);
+  const isSave = (request) =>
+    request.method() === "PUT" && request.url().includes(`/${slug}.ipynb`);
   for (const deadline = Date.now() + 600_000; Date.now() < deadline;) {
     await page.waitForTimeout(2000);
+    const saving = page.waitForRequest(isSave, { timeout: 20_000 }).catch(() => undefined);
     await page.keyboard.press("Control+s");
-    const cookies = await page.context().cookies(contents);
-    const headers = { "X-XSRFToken": cookies.find(({ name }) => name === "_xsrf")!.value };
-    const { content } = await (await page.request.get(contents, { headers })).json();
+    const save = await saving;
+    if (!save) continue;
+    assert.ok((await save.response())?.ok());
+    const headers = { "X-XSRFToken": (await save.headerValue("x-xsrftoken")) ?? "" };
+    const { content } = await (await page.request.get(save.url(), { headers })).json();
     const cells = content.cells.filter((cell) => cell.cell_type === "code");
     const failed = cells.find(
       ({ outputs, metadata }) =>
@@ -55,9 +59,7 @@ export async function runLesson(page: Page, slug: string): Promise<string> {
         !metadata.tags?.includes("raises-exception"),
     );
     assert.equal(failed, undefined);
-    // The lesson as it came has outputs too. Only a save adds the version.
-    const wasSaved = content.metadata.language_info?.version;
-    if (wasSaved && cells.every((cell) => cell.execution_count)) {
+    if (cells.every((cell) => cell.execution_count)) {
       return JSON.stringify(cells.map(({ outputs }) => outputs));
     }
   }

@@ -1,6 +1,6 @@
 // A real JupyterHub, in its --try form: accounts of their own for the learners would need root.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import {
   chmodSync,
@@ -83,6 +83,15 @@ test("two learners each run a lesson in a workspace of their own", { skip }, asy
     assert.deepEqual(readFileSync(copyOf("ben", lesson)), readFileSync(join(root, lesson)));
 
     assert.equal((await ada.goto(`${url}/user/ben/lab`))!.status(), 403);
+
+    // The sandbox may read only real paths, and a learner's node_modules is a link.
+    const script = `import { runJavaScript } from "./projects/generalist/sandbox/index.ts";
+      console.log((await runJavaScript("console.log(6 * 7)")).output);`;
+    const flags = ["--import", "tsx", "--input-type=module", "--eval", script];
+    assert.equal(
+      String(execFileSync(process.execPath, flags, { cwd: copyOf("ada") })).trim(),
+      "42",
+    );
 
     const records = copyOf("ben", ".cache", "services");
     const record = readdirSync(records).find((name) => name.endsWith(".json"))!;

@@ -1,11 +1,19 @@
 // Runs JavaScript in QuickJS. The one function of ours that the code can reach is `print`.
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { job, print, runJob } from "./guest.mjs";
 
-const { newQuickJSWASMModuleFromVariant } = await import("quickjs-emscripten-core");
-const quickjs = await newQuickJSWASMModuleFromVariant(
-  /** @type {never} */ (import("@jitl/quickjs-wasmfile-release-sync")),
-);
+/**
+ * By its real path: node_modules may be a link, which this process is not allowed to read.
+ * @param {string} name
+ */
+const load = (name) =>
+  import(pathToFileURL(join(job.engine, "..", name, "dist", "index.mjs")).href);
+
+/** @type {typeof import("quickjs-emscripten-core")} */
+const { newQuickJSWASMModuleFromVariant } = await load("quickjs-emscripten-core");
+const quickjs = await newQuickJSWASMModuleFromVariant(load("@jitl/quickjs-wasmfile-release-sync"));
 const runtime = quickjs.newRuntime({ maxStackSizeBytes: 256 * 1024 });
 runtime.setModuleLoader((name) => ({
   error: new Error(`The sandbox has no files, network or packages, so "${name}" cannot be loaded.`),
