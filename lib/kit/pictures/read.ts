@@ -95,11 +95,16 @@ export async function withPicture<T>(
   try {
     // Some phones write JPEGs that draw a warning and are fine.
     const picture = sharp(path, { failOn: "error", autoOrient: true, limitInputPixels: false });
-    const { width, height, format, isProgressive } = await picture.metadata();
+    const { width, height, format, isProgressive, depth, space } = await picture.metadata();
     const limit = MAX_MEGAPIXELS[format === "jpeg" && !isProgressive ? "streamed" : "whole"];
     if (width * height > limit * 1e6) {
       const reason = `is too large: ${width} × ${height}, and the limit is ${limit} megapixels`;
       throw new PictureError(path, reason, "Save a smaller copy.");
+    }
+    // Other samples have no agreed value for white, and would come out black or garish.
+    if (depth !== "uchar" && depth !== "ushort" && space !== "scrgb") {
+      const reason = "holds signed, 32-bit or floating-point samples, whose range is unknown";
+      throw new PictureError(path, reason, "Export it with 8 or 16 bits to a channel.");
     }
     return await finish(picture.flatten({ background: "white" }).toColourspace("srgb"));
   } catch (error) {

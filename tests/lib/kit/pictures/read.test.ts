@@ -112,6 +112,18 @@ test("a file that cannot be read is named, with its cause and advice", async () 
   }
 });
 
+test("a TIFF whose samples have no known range is refused, not read as black", async () => {
+  const tiff = await plain([100, 100, 100])
+    .toColourspace("rgb16")
+    .tiff({ compression: "none" })
+    .toBuffer();
+  // The tag SampleFormat, with three shorts: 1 is unsigned, and 2 is signed.
+  const formats = tiff.readUInt32LE(tiff.lastIndexOf(Buffer.from("5301030003000000", "hex")) + 8);
+  assert.equal((await readPicture(saved("unsigned.tif", tiff))).data[0], 100);
+  for (const channel of [0, 1, 2]) tiff.writeUInt16LE(2, formats + 2 * channel);
+  await assert.rejects(readPicture(saved("signed.tif", tiff)), /range is unknown.*8 or 16 bits/);
+});
+
 test("damage anywhere gives a picture or a PictureError, never a crash", async () => {
   const samples = await Promise.all(
     (["jpeg", "png", "webp"] as const).map((type) => photo().resize(32).toFormat(type).toBuffer()),
