@@ -1,5 +1,6 @@
 // HTML as plain text. Nothing in the page is run, and nothing that it names is fetched.
 import { createRequire } from "node:module";
+import { numeral } from "./numeral.ts";
 
 /** The little of a DOM node that is read here. */
 interface HtmlNode {
@@ -7,7 +8,7 @@ interface HtmlNode {
   nodeName: string;
   textContent: string | null;
   childNodes: Iterable<HtmlNode>;
-  getAttribute?(name: string): string | null;
+  attributes?: { name: string; value: string }[];
 }
 
 const [ELEMENT, TEXT, DOCUMENT] = [1, 3, 9];
@@ -62,12 +63,15 @@ export function titleOf(html: string): string {
 export function wholeText(html: string): string {
   const parts: string[] = [];
   const tables: Merged[] = [[]];
+  const numbers = new Map<HtmlNode, string>();
   let gap = "";
+  // An item's number waits for its first text, which may be inside a paragraph.
+  let number = "";
   const GAPS = ["", " ", "\n", "\n\n"];
   const widen = (to: string) => void (GAPS.indexOf(to) > GAPS.indexOf(gap) && (gap = to));
   const write = (text: string) => {
-    parts.push(parts.length > 0 ? gap : "", text);
-    gap = "";
+    parts.push(parts.length > 0 ? gap : "", number, text);
+    gap = number = "";
   };
 
   function visit(node: HtmlNode, inCell: boolean): void {
@@ -84,6 +88,7 @@ export function wholeText(html: string): string {
     const apart = PARAGRAPHS.has(name) ? "\n\n" : LINES.has(name) || name === "br" ? "\n" : "";
     const around = isCell || (inCell && apart && name !== "tr") ? " " : apart;
     widen(around);
+    number += numbers.get(node) ?? "";
     if (name === "pre") write((node.textContent ?? "").replace(/^\n+/, "").trimEnd());
     else if (name === "tr") {
       for (const [column, cell] of cellsOf(node, tables.at(-1)!).entries()) {
@@ -94,15 +99,32 @@ export function wholeText(html: string): string {
         if (cell) visit(cell, true);
       }
     } else {
+      if (name === "ol") for (const [item, text] of numbersOf(node)) numbers.set(item, `${text}. `);
       if (name === "table") tables.push([]);
       for (const child of node.childNodes) visit(child, inCell || isCell);
       if (name === "table") tables.pop();
     }
+    if (numbers.has(node)) number = "";
     widen(around);
   }
 
   visit(parse(html), false);
   return parts.join("").trim();
+}
+
+/** Each item of an ordered list, with the number that a browser shows beside it. */
+function numbersOf(list: HtmlNode): [HtmlNode, string][] {
+  const isItem = (node: HtmlNode) => node.nodeName.toLowerCase() === "li" && !isHidden(node);
+  const items = [...list.childNodes].filter(isItem);
+  const stated = (node: HtmlNode, name: string, otherwise: number) =>
+    Number(/^\s*-?\d{1,9}/.exec(attribute(node, name) ?? "")?.[0] ?? otherwise);
+  const step = attribute(list, "reversed") === undefined ? 1 : -1;
+  let next = stated(list, "start", step > 0 ? 1 : items.length);
+  return items.map((item) => {
+    const value = stated(item, "value", next);
+    next = value + step;
+    return [item, numeral(value, attribute(list, "type") ?? "1")];
+  });
 }
 
 /** For each column, a cell from an earlier row, and how many more rows it covers. */
@@ -120,7 +142,7 @@ function cellsOf(row: HtmlNode, merged: Merged): (HtmlNode | undefined)[] {
   for (const cell of row.childNodes) {
     if (cell.nodeType !== ELEMENT) continue;
     inherit();
-    const span = (name: string) => Math.max(1, Number(cell.getAttribute?.(name)) || 1);
+    const span = (name: string) => Math.max(1, Number(attribute(cell, name)) || 1);
     const rows = span("rowspan") - 1;
     // A long cell is page layout, not a label that its rows share.
     const repeats = rows > 0 && (cell.textContent ?? "").length <= MAX_REPEATED_LENGTH;
@@ -133,8 +155,12 @@ function cellsOf(row: HtmlNode, merged: Merged): (HtmlNode | undefined)[] {
   return cells.slice(0, cells.findLastIndex(Boolean) + 1);
 }
 
+/** linkedom keeps an attribute's name as it was written, and old pages write them in capitals. */
+const attribute = (node: HtmlNode, name: string): string | undefined =>
+  node.attributes?.find((one) => one.name.toLowerCase() === name)?.value;
+
 function isHidden(node: HtmlNode): boolean {
   if (node.nodeType !== ELEMENT) return false;
-  const style = node.getAttribute?.("style") ?? "";
-  return node.getAttribute?.("hidden") != null || /display\s*:\s*none/i.test(style);
+  const style = attribute(node, "style") ?? "";
+  return attribute(node, "hidden") !== undefined || /display\s*:\s*none/i.test(style);
 }

@@ -33,10 +33,13 @@ async function read(name, content) {
   return texts;
 }
 
-function docx(body) {
+function docx(body, numbering = "") {
   const main = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
   const xml = `<w:document ${main}><w:body>${body}</w:body></w:document>`;
-  return zipSync({ "word/document.xml": strToU8(xml) });
+  return zipSync({
+    "word/document.xml": strToU8(xml),
+    "word/numbering.xml": strToU8(`<w:numbering ${main}>${numbering}</w:numbering>`),
+  });
 }
 const paragraph = (text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`;
 
@@ -121,6 +124,30 @@ describe("readers", () => {
     const html = `<nav>Home</nav><script>a()</script><h1>Fares</h1><p hidden>x</p>
       <table><tr><td rowspan=2>Ferry<td>Adult<tr><td>Child</table>`;
     assert.deepEqual(await read("a.htm", html), wanted);
+    assert.deepEqual(await read("a.htm", html.toUpperCase()), [wanted[0].toUpperCase()]);
+  });
+
+  for (const [html, wanted] of [
+    ["<ol><li>Mix<li><p>Bake</p><li hidden>x<li>Eat</ol>", "1. Mix\n\n2. Bake\n\n3. Eat"],
+    ["<OL START=4><LI>a<LI VALUE=9>b<LI>c</OL>", "4. a\n9. b\n10. c"],
+    ["<ol reversed><li>a<li>b</ol>", "2. a\n1. b"],
+    ["<ol type=A start=26><li>a<li>b</ol>", "Z. a\nAA. b"],
+    ["<ol type=i start=48><li>a<li>b</ol>", "xlviii. a\nxlix. b"],
+    ["<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>", "1. a\n\nb\n\n2. c"],
+    ["<ol><li><img></li></ol><p>After</p>", "After"],
+  ]) {
+    test(`a list is numbered as a browser numbers it: ${html}`, async () =>
+      assert.deepEqual(await read("a.html", html), [wanted]));
+  }
+
+  test("a Word list that carries on after a paragraph does not count from 1 again", async () => {
+    const numbering = `<w:abstractNum w:abstractNumId="0">
+      <w:lvl w:ilvl="0"><w:numFmt w:val="decimal"/></w:lvl></w:abstractNum>
+      <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>`;
+    const listed = '<w:pPr><w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr></w:pPr>';
+    const item = (text) => paragraph(text).replace("<w:p>", `<w:p>${listed}`);
+    const word = docx(item("Mix") + item("Knead") + paragraph("Wait.") + item("Bake"), numbering);
+    assert.deepEqual(await read("a.docx", word), ["Mix\nKnead\n\nWait.\n\nBake"]);
   });
 
   test("Word keeps a field's text, and marks where an equation was", async () => {

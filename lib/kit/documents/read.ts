@@ -151,7 +151,9 @@ async function readDocx(bytes: Buffer, name: string): Promise<string> {
     const buffer = Buffer.from(zipSync(parts, { level: 0 }));
     // By way of HTML, which keeps a table's rows and the footnotes. Pictures are left unread.
     const convertImage = mammoth.images.imgElement(async () => ({ src: "" }));
-    return wholeText((await mammoth.convertToHtml({ buffer }, { convertImage })).value);
+    const { value: html } = await mammoth.convertToHtml({ buffer }, { convertImage });
+    // Mammoth starts a list again after any other paragraph, so its numbers would not be Word's.
+    return wholeText(html.replace(/<(\/?)ol>/g, "<$1ul>"));
   } catch (cause) {
     const problem = `${name} cannot be read as a Word document (${messageOf(cause)}).`;
     throw new WorkbookError(problem, "Open it, and save it again as DOCX or PDF.", { cause });
