@@ -30,7 +30,7 @@ export function table(rows: readonly object[], { caption }: Captioned = {}): Fig
 }
 
 const isNumeric = (value: unknown): boolean =>
-  typeof value === "number" || (typeof value === "string" && /^-?\d[\d,]*(\.\d+)?%?$/.test(value));
+  typeof value === "number" || (typeof value === "string" && /^-?\d[\d,]*(\.\d*)?%?$/.test(value));
 
 /** Numbers in one column get the same number of decimals, so that their points line up. */
 function columnTexts(values: unknown[]): string[] {

@@ -92,6 +92,7 @@ test("a table lines up numbers, allows gaps, and says what it left out", () => {
     String(kit.table([{ at: "10.0.0.1" }, { at: "127.0.0.1" }])),
     "at\n10.0.0.1\n127.0.0.1",
   );
+  assert.equal(String(kit.table([{ n: "56." }, { n: "1,411" }])), "    n\n  56.\n1,411");
   assert.match(String(kit.table(Array(130).fill({ n: 1 }))), /30 more rows$/);
   assert.equal(String(kit.table([])), "Nothing to show.");
 });
