@@ -8,7 +8,8 @@ interface HtmlNode {
   nodeName: string;
   textContent: string | null;
   childNodes: Iterable<HtmlNode>;
-  attributes?: { name: string; value: string }[];
+  getAttributeNames?(): string[];
+  getAttribute?(name: string): string | null;
 }
 
 const [ELEMENT, TEXT, DOCUMENT] = [1, 3, 9];
@@ -156,8 +157,10 @@ function cellsOf(row: HtmlNode, merged: Merged): (HtmlNode | undefined)[] {
 }
 
 /** linkedom keeps an attribute's name as it was written, and old pages write them in capitals. */
-const attribute = (node: HtmlNode, name: string): string | undefined =>
-  node.attributes?.find((one) => one.name.toLowerCase() === name)?.value;
+function attribute(node: HtmlNode, name: string): string | undefined {
+  const written = node.getAttributeNames?.().find((one) => one.toLowerCase() === name);
+  return written === undefined ? undefined : (node.getAttribute?.(written) ?? "");
+}
 
 function isHidden(node: HtmlNode): boolean {
   if (node.nodeType !== ELEMENT) return false;
