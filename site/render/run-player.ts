@@ -29,7 +29,8 @@ function describe({ messages, values }: StateChange, before: number): string {
 }
 
 /** Beside the steps, such a graph would be too small to read. */
-const isWide = (svg: string): boolean => Number(/viewBox="\S+ \S+ (\S+)/.exec(svg)?.[1]) > 300;
+export const isWide = (svg: string): boolean =>
+  Number(/viewBox="\S+ \S+ (\S+)/.exec(svg)?.[1]) > 300;
 
 /** With `autoplay` it plays by itself, unless the reader prefers less motion. */
 export function renderRun(run: RunData, options: { autoplay?: boolean } = {}): Html {

@@ -7,6 +7,7 @@ import {
   type TableData,
 } from "../../lib/kit/figure-data.ts";
 import type { Output } from "../../lib/kit/notebook.ts";
+import { isWide } from "../render/run-player.ts";
 
 interface Size {
   width: number;
@@ -16,6 +17,8 @@ interface Size {
 /** In pixels of a 1280 by 720 slide, with room for a title of two lines and a caption. */
 const DRAWING_ROOM: Size = { width: 1150, height: 430 };
 const RUN_GRAPH_ROOM: Size = { width: 350, height: 430 };
+/** A wide graph stands above its steps, and not beside them. */
+const WIDE_RUN_GRAPH_ROOM: Size = { width: 1150, height: 250 };
 const SMALLEST_LABEL_PX = 18;
 const LARGEST_SCALE = 2.8;
 /** Graphviz leaves enough air around its smallest labels for them to grow to this. */
@@ -102,10 +105,12 @@ function fitFigure(figure: FigureData, onTooLarge: (parts: number) => void): Fig
       if (parts.length > 1) onTooLarge(parts.length);
       return parts.map((svg) => ({ ...figure, svg }));
     }
-    case "run":
+    case "run": {
+      const room = isWide(figure.svg) ? WIDE_RUN_GRAPH_ROOM : RUN_GRAPH_ROOM;
       // One part will do: client/run.ts moves it to follow the active node.
       // Its model is named in the footer, which every part of the slide has.
-      return [{ ...figure, model: undefined, svg: fitDrawing(figure.svg, RUN_GRAPH_ROOM)[0] }];
+      return [{ ...figure, model: undefined, svg: fitDrawing(figure.svg, room)[0] }];
+    }
     default:
       return [figure];
   }

@@ -6,11 +6,13 @@ import { join } from "node:path";
 import { after, it } from "node:test";
 import { writeFile } from "atomically";
 import fc from "fast-check";
+import { FIGURE_MIME, figureIn } from "../../../lib/kit/figure-data.ts";
+import { findLesson } from "../../../lib/kit/notebook.ts";
 import { root } from "../../../lib/kit/settings.ts";
 import { forStudents } from "../../../scripts/class/student-copy.ts";
 import { parseSteps, renderSteppedCode } from "../../../site/slides/code.ts";
 import { exportDecks } from "../../../site/slides/export.ts";
-import { fitDrawing, groups } from "../../../site/slides/figures.ts";
+import { fitDrawing, fitOutputs, groups } from "../../../site/slides/figures.ts";
 import { withCurlyQuotes } from "../../../site/slides/prose.ts";
 import { secondsOf } from "../../../site/slides/timing.ts";
 import { sampleNotebook, writeSample } from "../sample-lesson.ts";
@@ -195,6 +197,14 @@ it("keeps every column, and every corner of a drawing, in some part", () => {
     assert.ok(parts.length * across * down >= width * height - 1);
   });
   fc.assert(property, SEEDED);
+});
+
+it("shows the whole width of a wide run, such as the supervisor's", () => {
+  const outputs = findLesson("16").notebook.cells.flatMap(({ outputs = [] }) => outputs);
+  const run = outputs.find(({ data }) => figureIn(data)?.kind === "run");
+  const widthOf = ({ data }) => Number(/viewBox="\S+ \S+ (\S+)/.exec(data[FIGURE_MIME].svg)[1]);
+  assert.ok(widthOf(run) > 400);
+  assert.deepEqual(fitOutputs([run], assert.fail).map(widthOf), [widthOf(run)]);
 });
 
 it("npm run slides prints one JSON value, and refuses a lesson that does not exist", () => {
