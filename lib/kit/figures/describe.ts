@@ -86,7 +86,8 @@ export function describeChange(update: unknown): StateChange {
   for (const [key, value] of [update ?? {}].flat().flatMap((part) => Object.entries(part))) {
     if (value === undefined) continue;
     if (key !== "messages") {
-      change.values[key] = shorten(describe(value), MAX_STATE_VALUE);
+      const isEmptyList = Array.isArray(value) && value.length === 0;
+      change.values[key] = isEmptyList ? "[]" : shorten(describe(value), MAX_STATE_VALUE);
       continue;
     }
     const all: unknown[] = [value].flat();
