@@ -3,7 +3,7 @@
 import type { EdgeData, RunData, StateChange } from "../../lib/kit/figure-data.ts";
 import { html, type Html } from "./html.ts";
 import { renderMessage } from "./messages.ts";
-import { renderSvg } from "./svg.ts";
+import { drawingWidth, renderSvg } from "./svg.ts";
 
 const ENDINGS = {
   finished: "The run is over.",
@@ -29,8 +29,7 @@ function describe({ messages, values }: StateChange, before: number): string {
 }
 
 /** Beside the steps, such a graph would be too small to read. */
-export const isWide = (svg: string): boolean =>
-  Number(/viewBox="\S+ \S+ (\S+)/.exec(svg)?.[1]) > 300;
+export const isWide = (svg: string): boolean => drawingWidth(svg) > 300;
 
 /** With `autoplay` it plays by itself, unless the reader prefers less motion. */
 export function renderRun(run: RunData, options: { autoplay?: boolean } = {}): Html {

@@ -20,6 +20,10 @@ function keptAttributes(source: string): string {
     .join("");
 }
 
+/** In the drawing's own units, or 0 if it does not say. */
+export const drawingWidth = (svg: string): number =>
+  Number(/viewBox="\S+ \S+ ([\d.]+)/.exec(svg)?.[1] ?? 0);
+
 export function renderSvg(svg: string, alt: string): Html {
   const open: string[] = [];
   let result = "";
