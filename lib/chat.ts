@@ -1,5 +1,5 @@
 // A chat with Ollama by fetch alone.
-import { connectOllama } from "./kit/ollama.ts";
+import { connectOllama } from "./kit/chat/connection.ts";
 
 export interface ToolCall {
   function: { name: string; arguments: Record<string, unknown> };

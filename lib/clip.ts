@@ -1,7 +1,7 @@
 // Lesson 06: captions and pictures as vectors in one space.
 import type { RawImage } from "@xenova/transformers";
-import { onFirstUse } from "./kit/clip-model.ts";
-import { loadTransformers } from "./kit/transformers.ts";
+import { onFirstUse } from "./kit/vectors/picture-model.ts";
+import { loadTransformers } from "./kit/vectors/transformers.ts";
 
 export const embedCaptions = onFirstUse(async (folder) => {
   const { AutoTokenizer, CLIPTextModelWithProjection } = await loadTransformers();

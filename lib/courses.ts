@@ -2,11 +2,13 @@
 import { tool } from "@langchain/core/tools";
 import { z } from "zod";
 import { embed } from "./embeddings.ts";
-import { usingChroma } from "./kit/collections.ts";
-import { readCourses } from "./kit/course-file.ts";
-import { courseCollection } from "./kit/course-index.ts";
-import { checkSearch, clip, ownCutoff, remember, type Match } from "./kit/search.ts";
-import { settings } from "./kit/settings.ts";
+import { usingChroma } from "./kit/vectors/collections.ts";
+import { readCourses } from "./kit/tables/course-file.ts";
+import { courseCollection } from "./kit/tables/course-index.ts";
+import { truncate } from "./kit/system/truncate.ts";
+import { memoize } from "./kit/system/memoize.ts";
+import { checkSearch, ownCutoff, type Match } from "./kit/vectors/search.ts";
+import { settings } from "./kit/system/settings.ts";
 import { looksLikeCode, namedCourses, splitLevel } from "./query.ts";
 import { fuse, keywordSearch, strong, words, type Course, type Hit } from "./ranking.ts";
 
@@ -30,7 +32,7 @@ export async function byMeaning(
 export const MIN_SHARE = 0.6;
 export const minSimilarity = (): number => ownCutoff() ?? 0.3;
 
-const keywordsOf = remember(keywordSearch);
+const keywordsOf = memoize(keywordSearch);
 
 export async function byTopic(courses: Course[], query: string, count = 10): Promise<Hit[]> {
   const { topic, level } = splitLevel(query, courses);
@@ -52,8 +54,8 @@ export async function rankCourses(courses: Course[], query: string, limit = 3): 
 }
 
 export function summary({ code, title, level, description }: Course): string {
-  const name = `${code} ${clip(title, 80)}${level && ` (${clip(level, 30)})`}`;
-  return description ? `${name}: ${clip(description, 110)}` : name;
+  const name = `${code} ${truncate(title, 80)}${level && ` (${truncate(level, 30)})`}`;
+  return description ? `${name}: ${truncate(description, 110)}` : name;
 }
 
 export async function findCourses(query: string, limit = 3): Promise<Match[]> {
@@ -67,7 +69,7 @@ export async function findCourses(query: string, limit = 3): Promise<Match[]> {
 export const searchCourses = tool(
   async ({ query }) => {
     const lines = (await findCourses(query)).map((match) => match.text);
-    const nothing = `No ${settings.coursesSubject} match "${clip(query, 80)}".`;
+    const nothing = `No ${settings.coursesSubject} match "${truncate(query, 80)}".`;
     return lines.join("\n") || nothing;
   },
   {

@@ -4,8 +4,9 @@ import { z } from "zod";
 import { embed, similarity } from "./embeddings.ts";
 import { nearestPassages, type Passage } from "./kit/documents/store.ts";
 import { vectorOf } from "./kit/documents/vectors.ts";
-import { checkSearch, clip } from "./kit/search.ts";
-import { settings } from "./kit/settings.ts";
+import { truncate } from "./kit/system/truncate.ts";
+import { checkSearch } from "./kit/vectors/search.ts";
+import { settings } from "./kit/system/settings.ts";
 
 export { ingest, type IngestReport } from "./kit/documents/ingest.ts";
 export { deleteDocument, listDocuments, type Passage } from "./kit/documents/store.ts";
@@ -47,7 +48,7 @@ export const searchDocuments = tool(
   async ({ query }) => {
     const passages = await findPassages(query);
     const found = passages.map((passage) => `${source(passage)}\n${passage.text}`);
-    return found.join("\n\n") || `No passage in the documents matches "${clip(query, 80)}".`;
+    return found.join("\n\n") || `No passage in the documents matches "${truncate(query, 80)}".`;
   },
   {
     name: "search_documents",

@@ -3,8 +3,8 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import { Command, END, interrupt, START, StateGraph, StateSchema } from "@langchain/langgraph";
 import type { BaseCheckpointSaver } from "@langchain/langgraph";
 import { z } from "zod";
-import { diffText } from "./kit/diff.ts";
-import { readEditable, replaceEditable } from "./kit/editable-file.ts";
+import { diffText } from "./kit/system/diff.ts";
+import { readEditable, replaceEditable } from "./kit/system/editable-file.ts";
 
 export const DraftState = new StateSchema({
   file: z.string(),

@@ -1,5 +1,5 @@
 // Lesson 03: texts as vectors, so that meaning can be compared.
-import { loadEmbedder } from "./kit/embedder.ts";
+import { loadEmbedder } from "./kit/vectors/embedder.ts";
 
 export async function embed(text: string): Promise<number[]> {
   const extractor = await loadEmbedder();

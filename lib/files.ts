@@ -1,6 +1,6 @@
 import { tool } from "@langchain/core/tools";
 import { z } from "zod";
-import { saveFile } from "./kit/save-file.ts";
+import { saveFile } from "./kit/system/save-file.ts";
 
 /** Saves text under workspace/files. It never replaces a file, and says which name it used. */
 export const writeText = tool(

@@ -4,10 +4,10 @@ import { tool } from "@langchain/core/tools";
 import { z } from "zod";
 import { embedCaptions, embedPictures } from "./clip.ts";
 import { similarity } from "./embeddings.ts";
-import { oncePerModel } from "./kit/clip-model.ts";
-import { usingChroma } from "./kit/collections.ts";
+import { oncePerModel } from "./kit/vectors/picture-model.ts";
+import { usingChroma } from "./kit/vectors/collections.ts";
 import { ASSORTED_SUBJECTS, indexPictures, oneLine, readPicture } from "./kit/pictures/index.ts";
-import { settings } from "./kit/settings.ts";
+import { settings } from "./kit/system/settings.ts";
 
 /** "a dog" and "pictures of a dog" both become "a photo of a dog". */
 export function asCaption(query: string): string {

@@ -1,5 +1,5 @@
 import { ChatOllama, type ChatOllamaInput } from "@langchain/ollama";
-import { connectOllama } from "./kit/ollama.ts";
+import { connectOllama } from "./kit/chat/connection.ts";
 
 /** The local chat model, with the settings that an agent needs. */
 export async function createModel(options: ChatOllamaInput = {}): Promise<ChatOllama> {

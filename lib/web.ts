@@ -4,7 +4,7 @@ import { z } from "zod";
 import { chunk } from "./chunks.ts";
 import { embed, similarity } from "./embeddings.ts";
 import { vectorOf } from "./kit/documents/vectors.ts";
-import { clip } from "./kit/search.ts";
+import { truncate } from "./kit/system/truncate.ts";
 import { readPage } from "./kit/web/page.ts";
 import { findPages } from "./kit/web/search.ts";
 import { shortlist } from "./kit/web/shortlist.ts";
@@ -16,7 +16,7 @@ export const searchWeb = tool(
   async ({ query }, { signal }) => {
     const results = await findPages(query, 3, signal);
     const found = results.map(({ url, title, snippet }) => `[${url}]\n${title}: ${snippet}`);
-    return found.join("\n\n") || `No page matches "${clip(query, 80)}".`;
+    return found.join("\n\n") || `No page matches "${truncate(query, 80)}".`;
   },
   {
     name: "search_web",

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { command } from "../lib/kit/command.ts";
-import { WorkbookError } from "../lib/kit/errors.ts";
+import { command } from "../lib/kit/system/command.ts";
+import { WorkbookError } from "../lib/kit/system/errors.ts";
 
 const HELP = `
 Builds the site into site/dist, from the notebooks, site/docs and course.json.

@@ -1,5 +1,5 @@
-import { command } from "../lib/kit/command.ts";
-import { WorkbookError } from "../lib/kit/errors.ts";
+import { command } from "../lib/kit/system/command.ts";
+import { WorkbookError } from "../lib/kit/system/errors.ts";
 
 const HELP = `
 Serves the site on this machine. Open pages reload when you save a notebook, a page of the manual,

@@ -40,7 +40,8 @@ export const exercises: Exercises = {
     ],
     check: async (startChat: (model: BaseChatModel, systemPrompt: string) => Chat) => {
       const model = scriptedModel((_, turn) => `Reply ${turn + 1}`);
-      const [ada, bob] = [startChat(model, "Be brief."), startChat(model, "Be kind.")];
+      const ada = startChat(model, "Be brief.");
+      const bob = startChat(model, "Be kind.");
       const first = 'system "Be brief.", human "I am Ada."';
       const second = `${first}, ai "Reply 1", human "Who am I?"`;
       const turns: [string, Chat, string, string][] = [

@@ -108,7 +108,8 @@ export const exercises: Exercises = {
       for (const [event, onDisk, right] of cases) {
         const plan = planUpdate(new Map(Object.entries(onDisk)), new Map(Object.entries(stored)));
         for (const list of ["embed", "reuse", "remove"] as const) {
-          const [given, wanted] = [listed(plan[list]), listed(right[list] ?? [])];
+          const given = listed(plan[list]);
+          const wanted = listed(right[list] ?? []);
           expect(given === wanted, `When ${event}, ${list} should hold ${wanted}, not ${given}.`);
         }
       }

@@ -19,7 +19,8 @@ export const exercises: Exercises = {
     ],
     check: (toMessage: (json: string) => AIMessage) => {
       const action = '{"use":"search_images","with":{"query":"a kite"},"then":"answer"}';
-      const [first, second] = [toMessage(action), toMessage(action)];
+      const first = toMessage(action);
+      const second = toMessage(action);
       expect(AIMessage.isInstance(first), "Return an `AIMessage`.");
       expect(first.tool_calls?.length === 1, "An action that uses a tool must give one call.");
       const [{ id, name, args }] = first.tool_calls;

@@ -62,7 +62,8 @@ export const exercises: Exercises = {
       "`calls.map` starts them all and gives you the promises. `Promise.all` keeps their order.",
     ],
     async check(dispatchAll: (calls: ToolCall[], toolbox: Tool[]) => Promise<Message[]>) {
-      let [running, most] = [0, 0];
+      let running = 0;
+      let most = 0;
       const wait: Tool = {
         name: "wait",
         description: "Wait.",

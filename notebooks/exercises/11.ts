@@ -30,7 +30,8 @@ export const exercises: Exercises = {
       "For an overlap of `n`, the result is `first + second.slice(n)`.",
     ],
     check(stitch: (first: string, second: string) => string | undefined) {
-      const [rain, tap] = ["All fresh water is rain.", "Drink from the blue tap only."];
+      const rain = "All fresh water is rain.";
+      const tap = "Drink from the blue tap only.";
       const cases: [situation: string, before: string, shared: string, after: string][] = [
         ["they share a sentence", "There is no spring. ", rain, ` ${tap}`],
         ["they share exactly 20 characters", `${rain} `, tap.slice(0, 20), tap.slice(20)],
@@ -41,7 +42,8 @@ export const exercises: Exercises = {
         ["the sentence in common is not at the end of the first", `${rain} Save it.`, "", rain],
       ];
       for (const [situation, before, shared, after] of cases) {
-        const [first, second] = [before + shared, shared + after];
+        const first = before + shared;
+        const second = shared + after;
         const wanted = shared.length >= 20 ? before + shared + after : undefined;
         const got = stitch(first, second);
         expect(

@@ -42,7 +42,8 @@ export const exercises: Exercises = {
         ...["172.15.255.255", "172.32.0.1", "172.2.0.1", "172.160.0.1", "169.25.4.1"],
       ];
       for (const address of [...inside, ...outside]) {
-        const [got, wanted] = [isPrivate(address), inside.includes(address)];
+        const got = isPrivate(address);
+        const wanted = inside.includes(address);
         expect(
           got === wanted,
           `${address} is ${wanted ? "private" : "public"}, so I expected ${wanted}, not ${got}.`,

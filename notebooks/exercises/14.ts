@@ -80,7 +80,8 @@ export const exercises: Exercises = {
       "Give the worker its type with `{ input: z.object({ text: z.string() }) }`, as `read` has.",
     ],
     async check(build: (score: (text: string) => Promise<number>) => Contest) {
-      let [busy, most] = [0, 0];
+      let busy = 0;
+      let most = 0;
       const graph = build(async (text) => {
         most = Math.max(most, ++busy);
         await sleep(50);

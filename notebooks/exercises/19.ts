@@ -76,7 +76,8 @@ export const exercises: Exercises = {
       'Use `messages.some`, and let a result with no name count as `""`, which is not trusted.',
     ],
     check(isTainted: (messages: BaseMessage[], trusted: string[]) => boolean) {
-      const [sum, page] = [resultOf("calc"), resultOf("fetch_page")];
+      const sum = resultOf("calc");
+      const page = resultOf("fetch_page");
       const cases: [situation: string, messages: BaseMessage[], tainted: boolean][] = [
         ["a conversation with no results", [question, answer], false],
         ["a result of `calc`", [question, sum], false],

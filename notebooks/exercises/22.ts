@@ -48,7 +48,8 @@ export const exercises: Exercises = {
         [30, 4],
         [9, 6],
       ]) {
-        const [lines, half] = [numbered(count), limit / 2];
+        const lines = numbered(count);
+        const half = limit / 2;
         const got = String(keepEnds(lines.join("\n"), limit)).split("\n");
         expect(got.at(-1) === lines.at(-1), "The last line is lost, and that is where errors are.");
         expect(

@@ -1,7 +1,11 @@
 import { messageOf } from "../../lib/kit/errors.ts";
 import { exercise, expect, type Exercises } from "../../lib/kit/exercise.ts";
 import { sameAnswer } from "../../projects/eval/checks.ts";
-import type { Action, Move as PlannedMove, Step } from "../../projects/generalist/planner.ts";
+import type {
+  Action,
+  Move as PlannedMove,
+  PlannerStep,
+} from "../../projects/generalist/planner.ts";
 
 interface Move {
   use: string;
@@ -21,7 +25,7 @@ type Actions = Record<string, (input: string) => Promise<string>>;
 const listen: PlannedMove = { use: "listen", with: "talk.mp3", then: "plan" };
 const query: PlannedMove = { use: "query_spreadsheet", with: "How many?", then: "answer" };
 
-const done = (move: PlannedMove, value?: string): Step => ({
+const done = (move: PlannedMove, value?: string): PlannerStep => ({
   move,
   status: "done",
   result: `${move.use} gives ${value ?? "a long text"}`,
@@ -45,10 +49,19 @@ export const exercises: Exercises = {
       "Every move makes one step, so `opening[steps.length]` is the next opening move, if one is left.",
       "Test in this order: blocked, an opening move left, a value that was meant as the answer.",
     ],
-    check(settle: (opening: PlannedMove[], steps: Step[]) => Settled) {
-      const blocked: Step = { move: listen, status: "blocked", result: "ffmpeg is missing." };
-      const failed: Step = { move: query, status: "failed", result: "No query worked." };
-      const cases: [situation: string, opening: PlannedMove[], steps: Step[], wanted: Settled][] = [
+    check(settle: (opening: PlannedMove[], steps: PlannerStep[]) => Settled) {
+      const blocked: PlannerStep = {
+        move: listen,
+        status: "blocked",
+        result: "ffmpeg is missing.",
+      };
+      const failed: PlannerStep = { move: query, status: "failed", result: "No query worked." };
+      const cases: [
+        situation: string,
+        opening: PlannedMove[],
+        steps: PlannerStep[],
+        wanted: Settled,
+      ][] = [
         ["no opening moves and no steps", [], [], undefined],
         ["two opening moves and no steps", [listen, query], [], { move: listen }],
         ["one of two opening moves done", [listen, query], [done(listen)], { move: query }],

@@ -1,5 +1,5 @@
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 
 const help = `
 Ask the part 1 agent. It can calculate, search your courses and pictures, and save a file.

@@ -1,8 +1,8 @@
 // Putting questions to an agent, one after another.
 import { HumanMessage, type BaseMessage } from "@langchain/core/messages";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import type { Agent } from "./agent.ts";
-import { readTurns, type Step, type Turn } from "./turn.ts";
+import { readTurns, type ToolStep, type Turn } from "./turn.ts";
 
 export interface Outcome {
   answer: string;
@@ -15,7 +15,7 @@ export function outcomeOf({ steps, answer = "" }: Turn): Outcome {
 
 export interface Watcher {
   /** A tool call has finished. */
-  onStep?: (step: Step) => void;
+  onStep?: (step: ToolStep) => void;
   /** The next piece of the answer. */
   onText?: (text: string) => void;
   signal?: AbortSignal;

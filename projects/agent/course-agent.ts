@@ -3,7 +3,7 @@ import { calc } from "../../lib/calc.ts";
 import { searchCourses } from "../../lib/courses.ts";
 import { writeText } from "../../lib/files.ts";
 import { searchImages } from "../../lib/images.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { createModel } from "../../lib/model.ts";
 import { createAgent, type Agent } from "./agent.ts";
 import { workedExamples } from "./examples.ts";

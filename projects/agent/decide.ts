@@ -1,7 +1,7 @@
 // One step of the agent: given the conversation, the next tool call or the answer.
 import { AIMessage, HumanMessage, type BaseMessage } from "@langchain/core/messages";
 import type { ChatOllama } from "@langchain/ollama";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { actionSchema, choicesFor, permitted, type Choices, type Tool } from "./actions.ts";
 import { workedExamples, type Example } from "./examples.ts";
 import {

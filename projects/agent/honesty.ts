@@ -1,5 +1,5 @@
 // The model words the answer; code checks it against what really happened.
-import { foundNothing, type Step, type Turn } from "./turn.ts";
+import { foundNothing, type ToolStep, type Turn } from "./turn.ts";
 
 const SAVED = "saved|stored|(?:written|wrote|added|put)(?: \\w+){0,2} (?:to|in|into) \\S+\\.\\w+";
 const OTHER =
@@ -20,7 +20,7 @@ export const LONGEST_CLAIM_WORDS = 9;
 export const NOTHING_DONE =
   "I did not do that: no tool ran, so nothing was saved, sent or changed.";
 
-const succeeded = ({ steps }: Turn): Step[] => steps.filter((step) => !step.failed);
+const succeeded = ({ steps }: Turn): ToolStep[] => steps.filter((step) => !step.failed);
 const saved = (turn: Turn): boolean => succeeded(turn).some(({ name }) => name === "write_text");
 
 /** Whether a text reports a deed that none of the conversation's tool calls did. */
@@ -75,7 +75,7 @@ function isFaithful(text: string, turns: Turn[]): boolean {
  * Asked to word bad news, a small model makes up something better. It cannot see a picture, so it
  * would only guess at one. And "Saved a.txt." is not worth the seconds that rewording it takes.
  */
-export const needsNoWording = (step: Step): boolean =>
+export const needsNoWording = (step: ToolStep): boolean =>
   step.failed || foundNothing(step) || ["search_images", "write_text"].includes(step.name);
 
 function pictureAccount(result: string): string {

@@ -9,7 +9,7 @@ import {
 } from "@langchain/core/messages";
 import { NO_TOOL, type Tool, argumentsOf } from "./actions.ts";
 import type { Example } from "./examples.ts";
-import type { Step, Turn } from "./turn.ts";
+import type { ToolStep, Turn } from "./turn.ts";
 
 export const PERSONA = "You are a helpful assistant.";
 const MAX_RESULT_CHARACTERS = 1200;
@@ -58,7 +58,7 @@ export function asActions({ question, steps, answer }: Turn): BaseMessage[] {
   return [...messages, new AIMessage(JSON.stringify(reply))];
 }
 
-function report(step: Step, question: string): string {
+function report(step: ToolStep, question: string): string {
   if (step.report) return step.report;
   if (step.failed) return `That failed: ${clipped(step)}\nTry again with other arguments.`;
   const next =
@@ -82,7 +82,7 @@ export function asNativeCalls({ question, steps, answer }: Turn): BaseMessage[] 
   return [new HumanMessage(question), ...calls, ...(answer ? [new AIMessage(answer)] : [])];
 }
 
-function clipped({ result }: Step): string {
+function clipped({ result }: ToolStep): string {
   if (result.length <= MAX_RESULT_CHARACTERS) return result;
   return `${result.slice(0, MAX_RESULT_CHARACTERS)} [the rest was cut]`;
 }

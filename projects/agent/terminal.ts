@@ -1,9 +1,9 @@
 // The agent in a terminal: answers on stdout, tool calls and prompts on stderr.
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters, styleText } from "node:util";
-import { messageOf } from "../../lib/kit/errors.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
 import type { Outcome, Watcher } from "./conversation.ts";
-import type { Step } from "./turn.ts";
+import type { ToolStep } from "./turn.ts";
 
 export type Ask = (question: string, watcher?: Watcher) => Promise<Outcome>;
 
@@ -15,7 +15,7 @@ export function note(text: string): void {
   console.error(process.stderr.isTTY ? styleText("dim", text) : text);
 }
 
-export function showStep({ name, args, result, failed }: Step): void {
+export function showStep({ name, args, result, failed }: ToolStep): void {
   const lines = printable(`${failed ? "failed: " : ""}${result}`).replaceAll("\n", "\n    ");
   note(`  ${name} ${printable(JSON.stringify(args))}\n    ${lines}`);
 }

@@ -6,7 +6,7 @@ export interface Call {
   args: Record<string, unknown>;
 }
 
-export interface Step extends Call {
+export interface ToolStep extends Call {
   result: string;
   failed: boolean;
   /** The tool that the model said it would need next, or "answer". Native calls do not say. */
@@ -15,9 +15,12 @@ export interface Step extends Call {
   report?: string;
 }
 
+/** @deprecated Use ToolStep. */
+export type Step = ToolStep;
+
 export interface Turn {
   question: string;
-  steps: Step[];
+  steps: ToolStep[];
   answer?: string;
 }
 
@@ -48,7 +51,7 @@ function plainError(text: string): string {
 }
 
 /** The course's search tools start with "No " when nothing matches. */
-export const foundNothing = ({ name, result }: Step): boolean =>
+export const foundNothing = ({ name, result }: ToolStep): boolean =>
   name.startsWith("search_") && result.startsWith("No ");
 
 export function isSameCall(a: Call, b: Call): boolean {

@@ -2,7 +2,7 @@
 // on what it says. The system prompt is the same for both, so Ollama reads it once.
 import { AIMessage } from "@langchain/core/messages";
 import type { ChatOllama } from "@langchain/ollama";
-import { settings } from "../../lib/kit/settings.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { choicesFor, type Choices, type Tool } from "../agent/actions.ts";
 import { callMessage, decideTurn, type AgentOptions, type Listener } from "../agent/decide.ts";
 import { checkedAnswer, plainAccount } from "../agent/honesty.ts";

@@ -2,7 +2,7 @@
 import type { ChatOllama } from "@langchain/ollama";
 import { calc } from "../../lib/calc.ts";
 import type { Database } from "../../lib/kit/memory/index.ts";
-import { stopTracing } from "../../lib/kit/no-tracing.ts";
+import { stopTracing } from "../../lib/kit/system/no-tracing.ts";
 import { fetchPage, searchWeb } from "../../lib/web.ts";
 import { checkQuestion, follow, type Outcome, type Watcher } from "../agent/conversation.ts";
 import type { Engine, Parts } from "./engines/engine.ts";

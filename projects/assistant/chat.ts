@@ -1,10 +1,10 @@
 // The assistant in a terminal: answers on stdout, tool calls and remarks on stderr.
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import type { Database } from "../../lib/kit/memory/index.ts";
-import { clip } from "../../lib/kit/search.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { truncate } from "../../lib/kit/system/truncate.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { answerAloud, eachLine, note, printable, showStep, type Ask } from "../agent/terminal.ts";
-import type { Step } from "../agent/turn.ts";
+import type { ToolStep } from "../agent/turn.ts";
 import type { Assistant } from "./assistant.ts";
 import * as manage from "./manage.ts";
 import { sessionName, transcript } from "./sessions.ts";
@@ -19,8 +19,8 @@ const HELP = `/session NAME   go to another conversation, or start it
 /exit           leave. Ctrl-C stops an answer`;
 
 /** One line for each source. Five whole passages would push the answer off the screen. */
-function showBriefly(step: Step): void {
-  const lines = sourcesIn(step).map(({ citation, text }) => `${citation} ${clip(text, 60)}`);
+function showBriefly(step: ToolStep): void {
+  const lines = sourcesIn(step).map(({ citation, text }) => `${citation} ${truncate(text, 60)}`);
   showStep(lines.length > 0 ? { ...step, result: lines.join("\n") } : step);
 }
 

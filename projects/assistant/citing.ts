@@ -1,6 +1,6 @@
 // Answers from documents and web pages. The model words the answer. Code finds where its words
 // came from and adds the citation, so a citation is never invented.
-import { clip } from "../../lib/kit/search.ts";
+import { truncate } from "../../lib/kit/system/truncate.ts";
 import type { Source } from "./sources.ts";
 import { contentWords, sentencesOf, wordsNotIn } from "./words.ts";
 
@@ -22,7 +22,7 @@ const DECLINES =
 export function sourceReport(sources: Source[], question: string): string {
   const texts = sources.map(({ text }) => text.replace(/\s+/g, " "));
   return (
-    `Result:\n${texts.join("\n\n")}\nQuestion: ${clip(question, 400)}\n` +
+    `Result:\n${texts.join("\n\n")}\nQuestion: ${truncate(question, 400)}\n` +
     'Answer in one full sentence, in the words of the result. If it does not say, answer "Not there."'
   );
 }
@@ -77,5 +77,5 @@ export function notThere(verdict: string, question: string, sources: Source[]): 
     )
     .sort((a, b) => b.shared - a.shared);
   if (!best || best.shared < Math.max(1, asked.length / 2)) return verdict;
-  return `${verdict} The nearest is: "${clip(best.sentence, MAX_QUOTE_CHARACTERS)}" ${best.citation}`;
+  return `${verdict} The nearest is: "${truncate(best.sentence, MAX_QUOTE_CHARACTERS)}" ${best.citation}`;
 }

@@ -1,4 +1,4 @@
-import { command } from "../../lib/kit/command.ts";
+import { command } from "../../lib/kit/system/command.ts";
 import { FLAGS, HELP, readFlags } from "./flags.ts";
 
 await command(HELP, FLAGS, async ({ values, positionals }) => {

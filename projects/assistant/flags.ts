@@ -1,5 +1,5 @@
 // What the command line asks for. Anything unclear is refused before a file is opened.
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 
 export const HELP = `
 A personal assistant with a memory, your documents, a clock, a calculator and, if you allow it, the web.

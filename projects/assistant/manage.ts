@@ -1,10 +1,10 @@
 // Listing, deleting and ingesting, for the command's flags and the chat's slash commands alike.
 // Each gives a value for --json and the same as text. None needs the chat model.
 import { deleteDocument, ingest, type IngestReport } from "../../lib/documents.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { deleteFact, listFacts, type Database } from "../../lib/kit/memory/index.ts";
-import { statusLine } from "../../lib/kit/meter.ts";
-import { userPath } from "../../lib/kit/settings.ts";
+import { statusLine } from "../../lib/kit/system/meter.ts";
+import { userPath } from "../../lib/kit/system/settings.ts";
 import { note } from "../agent/terminal.ts";
 import { deleteSession, listSessions, transcript } from "./sessions.ts";
 import type { Store } from "./stores/store.ts";

@@ -1,10 +1,10 @@
 // The tool calls that code chooses. A model cannot know what the documents or the memory hold, so
 // asking it whether to look is a guess. Looking costs one embedding.
 import { findPassages } from "../../lib/documents.ts";
-import { messageOf } from "../../lib/kit/errors.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
 import type { Database } from "../../lib/kit/memory/index.ts";
-import { clip } from "../../lib/kit/search.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { truncate } from "../../lib/kit/system/truncate.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import type { Call, Turn } from "../agent/turn.ts";
 import { asksForAllFacts, seeksInformation } from "./request.ts";
 import { sourcesIn } from "./sources.ts";
@@ -34,7 +34,7 @@ const SUM =
 
 export const asksTheTime = (question: string): boolean => CLOCK.test(question);
 
-export const asQuery = (question: string): string => clip(question, 400);
+export const asQuery = (question: string): string => truncate(question, 400);
 
 export interface Surroundings {
   memory: Database;

@@ -1,9 +1,9 @@
 // Named conversations. A name is only ever a key in the database, and never part of a path.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BaseMessage } from "@langchain/core/messages";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import type { Database } from "../../lib/kit/memory/index.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { readTurns, type Turn } from "../agent/turn.ts";
 import { sqliteStore } from "./stores/sqlite.ts";
 import type { Store } from "./stores/store.ts";

@@ -3,7 +3,7 @@ import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import type { ChatOllama } from "@langchain/ollama";
 import type { Tool } from "../agent/actions.ts";
 import { callMessage, type Listener } from "../agent/decide.ts";
-import { readTurns, type Step, type Turn } from "../agent/turn.ts";
+import { readTurns, type ToolStep, type Turn } from "../agent/turn.ts";
 import { answerFromSources, askTheModel, type Asking } from "./ask-model.ts";
 import { NOT_IN_DOCUMENTS } from "./citing.ts";
 import { asksAboutSelf, asksForAllFacts, readRequest, seeksInformation } from "./request.ts";
@@ -21,7 +21,7 @@ export interface StepOptions extends Surroundings {
 
 const OWN_ANSWER = `${NOT_IN_DOCUMENTS} This is the model's own answer:`;
 
-const changesMemory = ({ name }: Step): boolean => /^(remember|correct|forget)$/.test(name);
+const changesMemory = ({ name }: ToolStep): boolean => /^(remember|correct|forget)$/.test(name);
 
 const asksMore = ({ rest }: Request): boolean =>
   seeksInformation(rest) || contentWords(rest).length > 1;

@@ -1,6 +1,6 @@
 // The conversation as the model reads it. The stored one is never changed.
 import { wasDeleted, type Database } from "../../lib/kit/memory/index.ts";
-import type { Step, Turn } from "../agent/turn.ts";
+import type { ToolStep, Turn } from "../agent/turn.ts";
 import { withFacts } from "./examples.ts";
 import { READING_TOOLS } from "./sources.ts";
 import { factsIn } from "./tools/memory.ts";
@@ -23,7 +23,7 @@ export function asRead(turn: Turn): Turn {
  * "forget" would have no effect until that turn left the window. So is one that was cut off.
  */
 export function earlierTurns(turns: Turn[], memory: Database): Turn[] {
-  const isCurrent = ({ name, result }: Step) =>
+  const isCurrent = ({ name, result }: ToolStep) =>
     READING_TOOLS.includes(name) || factsIn(result).every(({ id }) => !wasDeleted(memory, id));
   return turns
     .filter(({ answer, steps }) => answer !== undefined && steps.every(isCurrent))
@@ -32,7 +32,7 @@ export function earlierTurns(turns: Turn[], memory: Database): Turn[] {
 }
 
 /** Old passages would fill the window in three turns, and their gist is in the answer. */
-function briefly(step: Step): Step {
+function briefly(step: ToolStep): ToolStep {
   if (step.name === "correct") return briefly({ ...step, name: "remember" });
   if (step.name === "time" || step.name === "calc") return step;
   return { ...step, report: `Result:\n${step.failed ? "It failed." : "(left out)"}` };

@@ -1,4 +1,4 @@
-import { command } from "../../lib/kit/command.ts";
+import { command } from "../../lib/kit/system/command.ts";
 
 const help = `
 Draft or change a text file in workspace/files. Nothing is saved until you approve the diff.

@@ -3,11 +3,11 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, sep } from "node:path";
 import { decisionFrom, type Draft } from "../../lib/drafter.ts";
-import { diffText } from "../../lib/kit/diff.ts";
-import { readEditable, toText } from "../../lib/kit/editable-file.ts";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
-import { safeParts } from "../../lib/kit/file-name.ts";
-import { settings, userPath } from "../../lib/kit/settings.ts";
+import { diffText } from "../../lib/kit/system/diff.ts";
+import { readEditable, toText } from "../../lib/kit/system/editable-file.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { safeParts } from "../../lib/kit/system/file-name.ts";
+import { settings, userPath } from "../../lib/kit/system/settings.ts";
 import type { Drafts } from "./drafts.ts";
 
 export interface Person {

@@ -3,7 +3,7 @@ import { Command } from "@langchain/langgraph";
 import type { z } from "zod";
 import { buildDrafter, rewriteWith } from "../../lib/drafter.ts";
 import type { Decision, Draft, Rewrite } from "../../lib/drafter.ts";
-import { messageOf } from "../../lib/kit/errors.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
 import { openMemory, SqliteSaver } from "../../lib/kit/memory/index.ts";
 
 export interface Drafts {

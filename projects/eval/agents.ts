@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { userPath } from "../../lib/kit/settings.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { userPath } from "../../lib/kit/system/settings.ts";
 import type { Contestant, MessageGraph } from "./contestant.ts";
 
 export interface Entry {

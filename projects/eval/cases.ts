@@ -2,8 +2,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { z } from "zod";
-import { decodeText } from "../../lib/kit/decode.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { decodeText } from "../../lib/kit/system/decode.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 
 export interface Case {
   id: string;

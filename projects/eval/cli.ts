@@ -1,6 +1,6 @@
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { userPath } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { userPath } from "../../lib/kit/system/settings.ts";
 import { AGENTS } from "./agents.ts";
 
 const help = `
@@ -23,7 +23,8 @@ ${Object.entries(AGENTS)
 A case: {"question": "What is 17 times 24?", "tools": ["calc"], "answer": "408"}
 See site/docs/evaluation.md.`;
 
-const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
+const text = { type: "string" } as const;
+const flag = { type: "boolean" } as const;
 const flags = {
   agent: text,
   cases: text,

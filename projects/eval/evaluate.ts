@@ -1,9 +1,9 @@
 // One whole run of `npm run eval`: resumed if it was stopped, and reported when it ends.
 import { basename, join } from "node:path";
 import { writeFile } from "atomically";
-import { withLock } from "../../lib/kit/lock.ts";
-import { modelsUsed } from "../../lib/kit/models-used.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { withLock } from "../../lib/kit/system/lock.ts";
+import { modelsUsed } from "../../lib/kit/system/models-used.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { note, printable } from "../agent/terminal.ts";
 import { findAgent } from "./agents.ts";
 import { courseCasesFile, firstOfEachKind, readCases, type Case, type Split } from "./cases.ts";

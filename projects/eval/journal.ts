@@ -1,9 +1,9 @@
 // The results of an unfinished run, kept so that it can carry on after a stop.
 import { appendFileSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, WorkbookError } from "../../lib/kit/errors.ts";
-import { shortHash } from "../../lib/kit/hash.ts";
-import { parseObject } from "../../lib/kit/json.ts";
+import { codeOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { shortHash } from "../../lib/kit/system/hash.ts";
+import { parseObject } from "../../lib/kit/system/json.ts";
 import type { Case } from "./cases.ts";
 import type { Result } from "./run.ts";
 

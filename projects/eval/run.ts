@@ -4,8 +4,8 @@ import { join, relative } from "node:path";
 import { RunnableLambda } from "@langchain/core/runnables";
 // Loading LangGraph is what lets a callback follow a run into every model call that it makes.
 import "@langchain/langgraph";
-import { messageOf } from "../../lib/kit/errors.ts";
-import { root, settings, withSettings } from "../../lib/kit/settings.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
+import { root, settings, withSettings } from "../../lib/kit/system/settings.ts";
 import { tracer, type Span } from "../../lib/trace.ts";
 import type { Outcome } from "../agent/conversation.ts";
 import type { Case } from "./cases.ts";

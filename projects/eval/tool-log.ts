@@ -1,8 +1,8 @@
 // An agent that loops or throws returns nothing, so its tool calls are noted as they happen.
 import type { CallbackHandlerMethods } from "@langchain/core/callbacks/base";
 import { ToolMessage } from "@langchain/core/messages";
-import { messageOf } from "../../lib/kit/errors.ts";
-import { parseObject } from "../../lib/kit/json.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
+import { parseObject } from "../../lib/kit/system/json.ts";
 import type { Outcome } from "../agent/conversation.ts";
 
 type ToolCall = Outcome["toolCalls"][number];

@@ -1,7 +1,7 @@
 // The tools and subgraphs that the model can choose, each with the examples that teach it.
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { evaluate } from "../../lib/kit/arithmetic/evaluate.ts";
-import { messageOf } from "../../lib/kit/errors.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
 import { isQuoted } from "./answer.ts";
 import { withResults } from "./ask.ts";
 import type { Action, Outcome } from "./planner.ts";

@@ -24,7 +24,8 @@ export function tidyAnswer(written: string, question: string): string {
   const digits =
     wantsNumber && countIn(first) >= 0 && !/\d/.test(first) ? String(countIn(first)) : first;
   if (!/^-?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?$/.test(digits)) return text;
-  const [plain, decimals] = [digits.replaceAll(",", ""), decimalsAskedFor(question)];
+  const plain = digits.replaceAll(",", "");
+  const decimals = decimalsAskedFor(question);
   if (decimals === undefined) return wantsNumber ? plain : text;
   // toFixed would round 1.005 down, since the nearest double is just below it.
   const options = {

@@ -1,5 +1,5 @@
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import type { Request } from "./solve.ts";
 
 const help = `
@@ -18,7 +18,8 @@ read documents, look, listen, watch and play chess.
 
 Settings: CHAT_MODEL, WEB, TASK_FILES_URL, VISION_MODEL. See site/docs/generalist.md.`;
 
-const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
+const text = { type: "string" } as const;
+const flag = { type: "boolean" } as const;
 const flags = {
   file: { type: "string", multiple: true },
   task: text,

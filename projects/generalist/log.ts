@@ -1,11 +1,11 @@
 // What a node changed, as a line or two of the --verbose log.
-import type { Move, Step } from "./planner.ts";
+import type { Move, PlannerStep } from "./planner.ts";
 import type { Passage } from "./search/sources.ts";
 
 const DESCRIBE: Record<string, (value: never) => string> = {
   move: (move: Move) => `${move.use} ${JSON.stringify(move.with)}, then ${move.then}`,
-  step: ({ status, result }: Step) => (status === "done" ? result : `${status}: ${result}`),
-  steps: (steps: Step[]) => `step ${steps.length}`,
+  step: ({ status, result }: PlannerStep) => (status === "done" ? result : `${status}: ${result}`),
+  steps: (steps: PlannerStep[]) => `step ${steps.length}`,
   errors: (errors: string[]) => errors.at(-1) ?? "",
   tried: (queries: string[]) => JSON.stringify(queries.at(-1)),
   passages: (passages: Passage[]) => passages.map(({ text }) => text).join("\n"),

@@ -2,7 +2,7 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { END, START, StateGraph, StateSchema } from "@langchain/langgraph";
 import { z } from "zod";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { isQuoted, tidyAnswer } from "./answer.ts";
 import { askFor, TEXT, withResults, type Example } from "./ask.ts";
 
@@ -34,19 +34,22 @@ export interface Move {
   then: "answer" | "plan";
 }
 
-export interface Step extends Outcome {
+export interface PlannerStep extends Outcome {
   move: Move;
   /** "blocked" is a failure that only the user can mend, such as a missing capability. */
   status: "done" | "failed" | "blocked";
 }
+
+/** @deprecated Use PlannerStep. */
+export type Step = PlannerStep;
 
 export const PlannerState = new StateSchema({
   question: z.string(),
   /** Moves that code has chosen, such as running an attached script. They come first. */
   opening: z.array(z.custom<Move>()).default([]),
   move: z.custom<Move>().optional(),
-  step: z.custom<Step>().optional(),
-  steps: z.array(z.custom<Step>()).default([]),
+  step: z.custom<PlannerStep>().optional(),
+  steps: z.array(z.custom<PlannerStep>()).default([]),
   answer: z.string().optional(),
   /** Why there is no answer. */
   problem: z.string().optional(),
@@ -131,7 +134,7 @@ export function buildPlanner(model: BaseChatModel, actions: Action[], maxSteps =
 }
 
 /** If the results are too long together, each gets an equal share. */
-function resultsOf(steps: Step[]): string[] {
+function resultsOf(steps: PlannerStep[]): string[] {
   const texts = steps.map(({ move, status, result }) =>
     status === "done" ? result : `${move.use} ${JSON.stringify(move.with)} failed: ${result}`,
   );
@@ -141,7 +144,7 @@ function resultsOf(steps: Step[]): string[] {
 }
 
 /** A model whose tool failed will still answer, so that answer is not passed on. */
-function conclude(answer: string, question: string, steps: Step[]): Partial<State> {
+function conclude(answer: string, question: string, steps: PlannerStep[]): Partial<State> {
   const last = steps.at(-1);
   if (last && last.status !== "done") {
     const namesTheError = /^\w+(Error|Exception)\b/.test(answer) && isQuoted(answer, last.result);

@@ -3,10 +3,16 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { isQuoted } from "./answer.ts";
 import { addressesIn, attach, attachTask, MAX_FILES, type Attachment } from "./files/attach.ts";
-import { buildPlanner, MAX_STEPS, type Action, type PlannerState, type Step } from "./planner.ts";
+import {
+  buildPlanner,
+  MAX_STEPS,
+  type Action,
+  type PlannerState,
+  type PlannerStep,
+} from "./planner.ts";
 import type { Conventions } from "./sheets/table.ts";
 import { toolkitFor } from "./toolkit.ts";
 
@@ -92,7 +98,7 @@ function solutionOf({ answer, problem, steps }: typeof PlannerState.State): Solu
   return { answer: `No answer. ${problem}`, status, toolCalls, notes };
 }
 
-function warnings(answer: string, steps: Step[]): string[] {
+function warnings(answer: string, steps: PlannerStep[]): string[] {
   const last = steps.at(-1);
   const isFromTool = last?.value && last.move.then === "answer";
   if (isFromTool || isQuoted(answer, steps.map(({ result }) => result).join("\n"))) return [];

@@ -2,8 +2,8 @@
 // transcribing a recording, and which few actions the model is then offered.
 import { readFile } from "node:fs/promises";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { decodeText } from "../../lib/kit/decode.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { decodeText } from "../../lib/kit/system/decode.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { calculate, javascript, outcomeOf, querySpreadsheet, searchIn } from "./actions.ts";
 import { withResults } from "./ask.ts";
 import type { Attachment } from "./files/attach.ts";
@@ -126,10 +126,8 @@ async function bestMove(question: string, path?: string): Promise<Outcome> {
 
 /** A model cannot count its way through a FEN, so the pieces are also listed by square. */
 async function readBoard(path: string, question: string): Promise<Outcome> {
-  const [{ Chess }, { readDiagram, turnIn }] = [
-    await import("chess.js"),
-    await import("./chess/index.ts"),
-  ];
+  const { Chess } = await import("chess.js");
+  const { readDiagram, turnIn } = await import("./chess/index.ts");
   const { fen, doubtful, assumed } = await readDiagram(path, { turn: turnIn(question) });
   if (doubtful.length > 0) {
     const problem = `Some squares are doubtful: ${doubtful.map(({ square }) => square).join(", ")}.`;

@@ -1,8 +1,8 @@
 import { Console } from "node:console";
 import { join } from "node:path";
-import { command } from "../../lib/kit/command.ts";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
-import { root, settings } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { root, settings } from "../../lib/kit/system/settings.ts";
 import { loadTools, toolNames } from "./tools.ts";
 
 const help = `

@@ -1,6 +1,6 @@
 // Which of the course's tools the server offers.
 import type { StructuredToolInterface } from "@langchain/core/tools";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 
 /** Each is loaded only if it is chosen, since a client waits for the server to start. */
 const LOADERS: Record<string, () => Promise<StructuredToolInterface>> = {

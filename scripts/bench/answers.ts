@@ -24,7 +24,8 @@ export function answers(): Promise<Figures> {
     // Or the first agent would pay for both indexes.
     await findCourses("an index");
     await findImages("an index");
-    const [plain, finished] = [await score("plain"), await score("finished")];
+    const plain = await score("plain");
+    const finished = await score("finished");
     const perRight = ({ seconds, passed }: Summary): number => seconds / passed;
     const share = perRight(finished) / perRight(plain);
     const each = Object.entries({ plain, finished }).flatMap(([name, summary]) => [

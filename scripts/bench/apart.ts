@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 
 /** What a script of this folder prints last, as JSON. It runs in a process with no models loaded. */
 export async function runApart<T>(script: string, ...args: string[]): Promise<T> {

@@ -1,7 +1,7 @@
 import { cpus } from "node:os";
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { settings, withSettings } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { settings, withSettings } from "../../lib/kit/system/settings.ts";
 import { runApart } from "./apart.ts";
 import { BENCHMARKS, type Benchmark } from "./list.ts";
 
@@ -56,11 +56,11 @@ await command(HELP, FLAGS, async ({ values, positionals }) => {
 async function setting(chosen: Benchmark[]): Promise<object> {
   const models: Record<string, string> = {};
   if (chosen.some(({ live }) => live)) {
-    const { connectOllama } = await import("../../lib/kit/ollama.ts");
+    const { connectOllama } = await import("../../lib/kit/chat/connection.ts");
     models.chat = (await withSettings({ WORKBOOK_REPLIES: "live" }, connectOllama)).model;
   }
   if (chosen.some(({ pictures }) => pictures)) {
-    const { clipName, prepareClip } = await import("../../lib/kit/clip-model.ts");
+    const { clipName, prepareClip } = await import("../../lib/kit/vectors/picture-model.ts");
     await prepareClip();
     models.model = clipName();
   }

@@ -7,8 +7,8 @@ import { findPassages, flat, ingest, type Passage } from "../../lib/documents.ts
 import { embed } from "../../lib/embeddings.ts";
 import { HANDBOOK, handbookQuestions } from "../../lib/kit/documents/questions.ts";
 import { nearestPassages } from "../../lib/kit/documents/store.ts";
-import { prepareReranker } from "../../lib/kit/reranker/index.ts";
-import { loadTransformers } from "../../lib/kit/transformers.ts";
+import { prepareReranker } from "../../lib/kit/vectors/reranker/index.ts";
+import { loadTransformers } from "../../lib/kit/vectors/transformers.ts";
 import { makePdf, type Sheet } from "../samples/make-pdf.ts";
 
 type Search = (question: string) => Promise<Passage[]>;
@@ -55,7 +55,8 @@ export async function pdf(folder: string) {
   const sheets = Array.from({ length: pages }, (_, i): Sheet => {
     return [[72, 200, `Locker ${i + 1} holds ${((i * 37) % 90) + 2} coils of rope and a lantern.`]];
   });
-  const [file, bytes] = [join(folder, "long.pdf"), makePdf(sheets)];
+  const file = join(folder, "long.pdf");
+  const bytes = makePdf(sheets);
   mkdirSync(folder);
   writeFileSync(file, bytes);
   const { extractText } = await import("unpdf");
@@ -74,7 +75,8 @@ export async function pdf(folder: string) {
   const { embedded } = await ingest(file, { onProgress });
   const ingested = performance.now();
   for (const text of (await extractText(new Uint8Array(bytes))).text) await embed(text);
-  const [ours, bare] = [ingested - start, performance.now() - ingested];
+  const ours = ingested - start;
+  const bare = performance.now() - ingested;
   return {
     pages,
     embedded,

@@ -1,8 +1,8 @@
 // From starting a kernel to its first LangGraph result, here and in tslab as it is published.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { startKernel, type KernelOptions } from "../kernel/client.ts";
 import { kernelSpec } from "../kernel/spec.ts";
 import { outputText } from "../lessons/outputs.ts";
@@ -58,7 +58,8 @@ async function compare(readingSeconds: number): Promise<{ ours: number; stock: n
 }
 
 export async function kernel(): Promise<Figures> {
-  const [atOnce, later] = [await compare(0), await compare(READING_SECONDS)];
+  const atOnce = await compare(0);
+  const later = await compare(READING_SECONDS);
   const speed = atOnce.stock / atOnce.ours;
   return {
     seconds: atOnce.ours,

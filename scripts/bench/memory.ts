@@ -1,11 +1,11 @@
 // The most memory that part 1 holds at once: three servers, and its two heaviest lessons, live.
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { findLesson, joinText, type Lesson } from "../../lib/kit/notebook.ts";
-import { ensureChroma, ensureOllama } from "../../lib/kit/services.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { findLesson, joinText, type Lesson } from "../../lib/kit/lesson/notebook.ts";
+import { ensureChroma, ensureOllama } from "../../lib/kit/services/index.ts";
 import { allRecords } from "../../lib/kit/services/background.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import type { Kernel } from "../kernel/client.ts";
 import { errorText } from "../lessons/outputs.ts";
 import { startUnattended } from "../lessons/session.ts";
@@ -43,7 +43,8 @@ function sample(roots: Map<string, number>): Record<string, number> {
 }
 
 async function startServers(): Promise<Map<string, number>> {
-  const [ollama, chroma] = [await ensureOllama(), await ensureChroma()];
+  const ollama = await ensureOllama();
+  const chroma = await ensureChroma();
   const jupyter = new URL(await ensureJupyter()).origin;
   const servers = allRecords().filter(({ url }) => [ollama, chroma, jupyter].includes(url));
   if (servers.length === 3) return new Map(servers.map(({ name, keeper }) => [name, keeper.pid]));

@@ -1,6 +1,6 @@
 // How often the notes agent does what a message asks, on the live model, beside the router alone.
 import { join } from "node:path";
-import { connectOllama } from "../../lib/kit/ollama.ts";
+import { connectOllama } from "../../lib/kit/chat/connection.ts";
 import { createChat } from "../../projects/notes/chat/chat.ts";
 import { ollamaModel, type Model } from "../../projects/notes/chat/model.ts";
 import { openStore } from "../../projects/notes/memory/store.ts";

@@ -1,7 +1,7 @@
 // Search over 10,000 notes through the service, as the API does it, beside a plain scan of the file.
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { root } from "../../lib/kit/settings.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { makeNote, type Note } from "../../projects/notes/core/note.ts";
 import { formatStore } from "../../projects/notes/memory/format.ts";
 import { openStore } from "../../projects/notes/memory/store.ts";
@@ -18,13 +18,15 @@ async function sampleNotes(): Promise<Note[]> {
   const words = (await readFile(join(root, "data", "handbook.txt"), "utf8")).split(/\s+/);
   return Array.from({ length: COUNT }, (_, index) => {
     const text = words.slice((index * 37) % (words.length - 46)).slice(0, 46);
-    const [title, body] = [text.slice(0, 6).join(" "), text.slice(6).join(" ")];
+    const title = text.slice(0, 6).join(" ");
+    const body = text.slice(6).join(" ");
     return makeNote({ title, body, tags: [`tag${index % 20}`] }, `n${index}`, new Date(0));
   });
 }
 
 export async function notesSearch(folder: string): Promise<object> {
-  const [file, bytes] = [join(folder, "notes.json"), formatStore(await sampleNotes())];
+  const file = join(folder, "notes.json");
+  const bytes = formatStore(await sampleNotes());
   await mkdir(folder, { recursive: true });
   await writeFile(file, bytes);
   const service = createService(openStore(folder));

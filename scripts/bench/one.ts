@@ -1,7 +1,7 @@
 // Runs one benchmark for cli.ts, in a workspace of its own, and prints its figures as JSON.
 import { join } from "node:path";
-import { command } from "../../lib/kit/command.ts";
-import { withSettings } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { withSettings } from "../../lib/kit/system/settings.ts";
 import { withWorkspace } from "../lessons/session.ts";
 import { BENCHMARKS } from "./list.ts";
 

@@ -1,7 +1,7 @@
 // Model-labelled requests for the sample photographs. None was used to choose the rule for a match.
 import { join } from "node:path";
 import { findImages } from "../../lib/images.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 
 /** One request for each sample, and the samples that would answer it. */
 const PRESENT: Record<string, string[]> = {

@@ -3,12 +3,12 @@ import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { embedPictures } from "../../lib/clip.ts";
-import { clipId, prepareClip } from "../../lib/kit/clip-model.ts";
-import { openCollection, upsertRecords } from "../../lib/kit/collections.ts";
+import { clipId, prepareClip } from "../../lib/kit/vectors/picture-model.ts";
+import { openCollection, upsertRecords } from "../../lib/kit/vectors/collections.ts";
 import { indexPictures, readPicture } from "../../lib/kit/pictures/index.ts";
 import { listPictures, realFolder } from "../../lib/kit/pictures/list.ts";
-import { root } from "../../lib/kit/settings.ts";
-import { loadTransformers } from "../../lib/kit/transformers.ts";
+import { root } from "../../lib/kit/system/settings.ts";
+import { loadTransformers } from "../../lib/kit/vectors/transformers.ts";
 import { median, seconds, verdict } from "./measure.ts";
 
 const samples = listPictures(join(root, "images")).files.map(({ path }) => path);
@@ -76,7 +76,8 @@ export async function photos(folder: string) {
 
 /** Twelve megapixels, stored on their side, with the grain that gives a photo its file size. */
 async function writePhonePhotos(folder: string, count: number): Promise<string[]> {
-  const [width, height] = [4032, 3024];
+  const width = 4032;
+  const height = 3024;
   const noise = { type: "gaussian", mean: 128, sigma: 10 } as const;
   const grain = await sharp({
     create: { width: 256, height: 256, channels: 3, background: "grey", noise },

@@ -1,6 +1,6 @@
 // How much of its prompt the model reads on the tenth turn. Ollama counts cached tokens as if it
 // had read them, so the share comes from the time that it spent reading.
-import { connectOllama } from "../../lib/kit/ollama.ts";
+import { connectOllama } from "../../lib/kit/chat/connection.ts";
 import { createModel } from "../../lib/model.ts";
 import { tracer, type Span } from "../../lib/trace.ts";
 import { createAgent } from "../../projects/agent/agent.ts";
@@ -36,7 +36,8 @@ async function readFromNothing(request: string): Promise<{ tokens: number; secon
 
 export function cache(): Promise<Figures> {
   return withSampleData(async () => {
-    const [spans, { fetch }] = [[] as Span[], await connectOllama()];
+    const spans = [] as Span[];
+    const { fetch } = await connectOllama();
     let lastRequest = "";
     const model = await createModel({
       callbacks: [tracer(spans)],

@@ -1,8 +1,8 @@
 // Indexes one path for scale.ts, and prints the cost. Models and Chroma start before the clock.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { connectChroma } from "../../lib/kit/collections.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { connectChroma } from "../../lib/kit/vectors/collections.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { seconds } from "./measure.ts";
 import type { Cost, Kind } from "./scale.ts";
 
@@ -23,8 +23,8 @@ const JOBS: Record<Kind, () => Promise<() => Promise<number>>> = {
     return async () => (await ingest(path)).embedded;
   },
   async rows() {
-    const { readCourses } = await import("../../lib/kit/course-file.ts");
-    const { courseCollection } = await import("../../lib/kit/course-index.ts");
+    const { readCourses } = await import("../../lib/kit/tables/course-file.ts");
+    const { courseCollection } = await import("../../lib/kit/tables/course-index.ts");
     await loadEmbedder();
     return async () => (await courseCollection(readCourses(path, "code=code"))).count();
   },

@@ -2,9 +2,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
-import { readCourses } from "../../lib/kit/course-file.ts";
+import { readCourses } from "../../lib/kit/tables/course-file.ts";
 import { listPictures } from "../../lib/kit/pictures/list.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { makePdf, type Placed } from "../samples/make-pdf.ts";
 import { runApart } from "./apart.ts";
 import { verdict, type Figures } from "./measure.ts";
@@ -62,12 +62,11 @@ async function costOf(kind: Kind, folder: string, count: number): Promise<Cost> 
 export async function scale(folder: string): Promise<Figures> {
   mkdirSync(folder);
   const figures: Figures = {};
-  let [time, memory] = [0, 0];
+  let time = 0;
+  let memory = 0;
   for (const [kind, usual] of Object.entries(USUAL) as [Kind, number][]) {
-    const [small, large] = [
-      await costOf(kind, folder, usual),
-      await costOf(kind, folder, 10 * usual),
-    ];
+    const small = await costOf(kind, folder, usual);
+    const large = await costOf(kind, folder, 10 * usual);
     Object.assign(figures, {
       [kind]: [usual, 10 * usual],
       [`${kind}, records`]: [small.records, large.records],

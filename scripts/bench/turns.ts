@@ -1,9 +1,9 @@
 // What the framework and the guards cost, with the model's own time taken away.
 import { calc } from "../../lib/calc.ts";
 import { readReply, type Message, type Tool } from "../../lib/chat.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { evaluate } from "../../lib/kit/arithmetic/evaluate.ts";
-import { withSettings } from "../../lib/kit/settings.ts";
+import { withSettings } from "../../lib/kit/system/settings.ts";
 import { runAgent } from "../../lib/loop.ts";
 import { startConversation } from "../../projects/agent/conversation.ts";
 import { createCourseAgent } from "../../projects/agent/course-agent.ts";
@@ -47,7 +47,8 @@ async function contestants(url: string): Promise<Record<string, Start>> {
   return {
     "fetch loop": byHand(url),
     plain() {
-      const [ask, { signal }] = [plain(), new AbortController()];
+      const ask = plain();
+      const { signal } = new AbortController();
       return async () => (await ask({ question: QUESTION, files: [], signal })).answer;
     },
     finished() {
@@ -58,7 +59,8 @@ async function contestants(url: string): Promise<Record<string, Start>> {
 }
 
 async function timeConversation(name: string, start: Start): Promise<number[]> {
-  const [takeTurn, times] = [start(), [] as number[]];
+  const takeTurn = start();
+  const times = [] as number[];
   for (let turn = 0; turn < TURNS; turn++) {
     let answer = "";
     times.push(1000 * (await seconds(async () => (answer = await takeTurn()))));

@@ -2,8 +2,8 @@
 // So do those that shape the prompts. An address or a path of this machine means nothing on theirs.
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { root, settings } from "../../lib/kit/settings.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { root, settings } from "../../lib/kit/system/settings.ts";
 import type { Files } from "../course/files.ts";
 
 const PICTURE = /\.(jpe?g|png|webp)$/i;

@@ -9,9 +9,9 @@ import {
 } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { pipeline } from "node:stream/promises";
-import { messageOf } from "../../lib/kit/errors.ts";
-import { shortHash } from "../../lib/kit/hash.ts";
-import { QUEUE_HEADER } from "../../lib/kit/queue-notice.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
+import { shortHash } from "../../lib/kit/system/hash.ts";
+import { QUEUE_HEADER } from "../../lib/kit/services/ollama/queue-notice.ts";
 import type { Queue } from "./queue.ts";
 
 const MAX_WAITING = 500;

@@ -9,15 +9,15 @@ import {
 } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { writeFile } from "atomically";
-import { findChatModel, isSameModel, KNOWN_MODELS } from "../../lib/kit/chat-model.ts";
-import { command } from "../../lib/kit/command.ts";
-import { sha256Of } from "../../lib/kit/download.ts";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
-import { formatBytes } from "../../lib/kit/meter.ts";
-import { prepareReranker } from "../../lib/kit/reranker/index.ts";
-import { ensureOllama } from "../../lib/kit/services.ts";
-import { settings, userPath } from "../../lib/kit/settings.ts";
-import { modelsDir } from "../../lib/kit/transformers.ts";
+import { findChatModel, isSameModel, KNOWN_MODELS } from "../../lib/kit/services/ollama/models.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { sha256Of } from "../../lib/kit/system/download.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { formatBytes } from "../../lib/kit/system/meter.ts";
+import { prepareReranker } from "../../lib/kit/vectors/reranker/index.ts";
+import { ensureOllama } from "../../lib/kit/services/index.ts";
+import { settings, userPath } from "../../lib/kit/system/settings.ts";
+import { modelsDir } from "../../lib/kit/vectors/transformers.ts";
 import { PYTHON_VERSIONS } from "../setup/find-python.ts";
 import {
   copyWhole,
@@ -106,7 +106,8 @@ export function pack(args: string[]): Promise<void> {
           "Name one folder for the pack.",
           "For example: npm run class -- pack ../class-pack",
         );
-      const [asked, pythons] = [choosePlatforms(values.platform), choosePythons(values.python)];
+      const asked = choosePlatforms(values.platform);
+      const pythons = choosePythons(values.python);
       const folder = userPath(positionals[0]);
       checkFolder(folder);
       const baseUrl = values["no-model"] ? undefined : await ensureOllama();

@@ -1,6 +1,6 @@
-import { command, wholeNumber } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { listLessons } from "../../lib/kit/notebook.ts";
+import { command, wholeNumber } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { listLessons } from "../../lib/kit/lesson/notebook.ts";
 import { PLANS, type Namer } from "../../site/teaching/plan-tables.ts";
 
 const HELP = `

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { findChatModel } from "../../lib/kit/chat-model.ts";
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { ensureOllama } from "../../lib/kit/services.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { findChatModel } from "../../lib/kit/services/ollama/models.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { ensureOllama } from "../../lib/kit/services/index.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { printResult } from "../lessons/report.ts";
 import { runTarget } from "../lessons/run.ts";
 import { findTargets } from "../lessons/targets.ts";

@@ -3,15 +3,20 @@ import type { Server } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
-import { findChatModel, isSameModel, KNOWN_MODELS, listModels } from "../../lib/kit/chat-model.ts";
-import { command, wholeNumber } from "../../lib/kit/command.ts";
-import { codeOf, messageOf, WorkbookError } from "../../lib/kit/errors.ts";
-import { statusLine } from "../../lib/kit/meter.ts";
-import { listLessons } from "../../lib/kit/notebook.ts";
+import {
+  findChatModel,
+  isSameModel,
+  KNOWN_MODELS,
+  listModels,
+} from "../../lib/kit/services/ollama/models.ts";
+import { command, wholeNumber } from "../../lib/kit/system/command.ts";
+import { codeOf, messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { statusLine } from "../../lib/kit/system/meter.ts";
+import { listLessons } from "../../lib/kit/lesson/notebook.ts";
 import { ensureRunning, findRunning, stopService } from "../../lib/kit/services/background.ts";
 import { chromaIn } from "../../lib/kit/services/chroma.ts";
-import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama/server.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { capacityTables } from "../../site/teaching/capacity.ts";
 import { createGateway } from "./gateway.ts";
 import { createQueue, type Queue } from "./queue.ts";

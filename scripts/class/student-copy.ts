@@ -1,17 +1,17 @@
 // A copy of the course to hand out: no solutions, no speaker notes, nothing of this machine's.
 import { readdirSync, statSync } from "node:fs";
 import { relative, sep } from "node:path";
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { figureIn } from "../../lib/kit/figure-data.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { figureIn } from "../../lib/kit/figures/data.ts";
 import {
   formatNotebook,
   isLessonPath,
   joinText,
   type Cell,
   type Notebook,
-} from "../../lib/kit/notebook.ts";
-import { root, userPath } from "../../lib/kit/settings.ts";
+} from "../../lib/kit/lesson/notebook.ts";
+import { root, userPath } from "../../lib/kit/system/settings.ts";
 import { writeCopy } from "../course/copy.ts";
 import { readFolder, type Files } from "../course/files.ts";
 import { parseNotebook } from "../lessons/open.ts";

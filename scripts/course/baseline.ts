@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { writeFileSync } from "atomically";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { readCommit, readFolder, type Files } from "./files.ts";
 import { courseCommit } from "./git.ts";
 

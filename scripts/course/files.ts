@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { unzipSync } from "fflate";
 import { extract } from "tar";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { DROPPED, keptCopy } from "../workbook/dropped-files.mjs";
 import { git } from "./git.ts";
 

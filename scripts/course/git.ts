@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { codeOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 
 const MAX_OUTPUT_BYTES = 500 * 2 ** 20;
 

@@ -2,8 +2,8 @@
 // disk, and `theirs` how the newer course has it. Undefined means that there is no such file.
 import { isUtf8 } from "node:buffer";
 import { diff3Merge } from "node-diff3";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { formatNotebook, splitText } from "../../lib/kit/notebook.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { formatNotebook, splitText } from "../../lib/kit/lesson/notebook.ts";
 import { parseNotebook } from "../lessons/open.ts";
 import { mergeNotebook } from "./merge-notebook.ts";
 

@@ -1,6 +1,6 @@
 // A three-way merge of notebooks, cell by cell. Nothing that the learner wrote is dropped.
 import { randomUUID } from "node:crypto";
-import { joinText, type Cell, type Notebook } from "../../lib/kit/notebook.ts";
+import { joinText, type Cell, type Notebook } from "../../lib/kit/lesson/notebook.ts";
 
 export interface Merged {
   notebook: Notebook;

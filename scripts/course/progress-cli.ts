@@ -1,6 +1,6 @@
-import { command } from "../../lib/kit/command.ts";
-import { notebooksDir } from "../../lib/kit/notebook.ts";
-import { readProgress } from "../../lib/kit/progress.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { notebooksDir } from "../../lib/kit/lesson/notebook.ts";
+import { readProgress } from "../../lib/kit/lesson/progress.ts";
 import { describeStandings, standings } from "./progress.ts";
 
 const help = `

@@ -1,10 +1,14 @@
 // Where a learner stands: the course's exercises, set against what check() has saved.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../../lib/kit/errors.ts";
-import { loadCheckers } from "../../lib/kit/exercise.ts";
-import { isLessonName } from "../../lib/kit/notebook.ts";
-import { standingsIn, type ExerciseStanding, type Progress } from "../../lib/kit/progress.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
+import { loadCheckers } from "../../lib/kit/lesson/exercise.ts";
+import { isLessonName } from "../../lib/kit/lesson/notebook.ts";
+import {
+  standingsIn,
+  type ExerciseStanding,
+  type Progress,
+} from "../../lib/kit/lesson/progress.ts";
 import { openNotebook } from "../lessons/open.ts";
 
 export interface Standing {

@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { isLessonPath } from "../../lib/kit/notebook.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { isLessonPath } from "../../lib/kit/lesson/notebook.ts";
 import { readBaseline } from "./baseline.ts";
 import { isSame } from "./merge-file.ts";
 

@@ -1,7 +1,12 @@
 // The tests are about the course, and must pass in a copy where a learner has done the exercises.
 import { join } from "node:path";
-import { joinText, listLessons, type Lesson, type Notebook } from "../../lib/kit/notebook.ts";
-import { root } from "../../lib/kit/settings.ts";
+import {
+  joinText,
+  listLessons,
+  type Lesson,
+  type Notebook,
+} from "../../lib/kit/lesson/notebook.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { parseNotebook } from "../lessons/open.ts";
 import { readBaseline } from "./baseline.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { command } from "../../lib/kit/command.ts";
-import { root, settings, userPath } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { root, settings, userPath } from "../../lib/kit/system/settings.ts";
 import { isGitUrl } from "./files.ts";
 import { update, type Updated } from "./update.ts";
 

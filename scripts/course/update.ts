@@ -2,7 +2,7 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { writeFileSync } from "atomically";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { readBaseline, writeBaseline } from "./baseline.ts";
 import { modeFor, readCommit, readSource, type Files } from "./files.ts";
 import { askGit, courseBranch, courseCommit, git, isClone } from "./git.ts";

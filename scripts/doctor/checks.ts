@@ -1,18 +1,18 @@
 // Each check returns what it found, or throws a WorkbookError that holds the fix.
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
-import { findChatModel, LARGER_MODEL } from "../../lib/kit/chat-model.ts";
-import { clipIsReady, clipName } from "../../lib/kit/clip-model.ts";
-import { readCourses } from "../../lib/kit/course-file.ts";
-import { embedderIsReady, loadEmbedder } from "../../lib/kit/embedder.ts";
-import { readEnvFile } from "../../lib/kit/env-file.ts";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { findChatModel, LARGER_MODEL } from "../../lib/kit/services/ollama/models.ts";
+import { clipIsReady, clipName } from "../../lib/kit/vectors/picture-model.ts";
+import { readCourses } from "../../lib/kit/tables/course-file.ts";
+import { embedderIsReady, loadEmbedder } from "../../lib/kit/vectors/embedder.ts";
+import { readEnvFile } from "../../lib/kit/system/env-file.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { listPictures } from "../../lib/kit/pictures/list.ts";
-import { ensureChroma, ensureOllama } from "../../lib/kit/services.ts";
+import { ensureChroma, ensureOllama } from "../../lib/kit/services/index.ts";
 import { isChroma } from "../../lib/kit/services/chroma.ts";
-import { ollamaVersion } from "../../lib/kit/services/ollama.ts";
+import { ollamaVersion } from "../../lib/kit/services/ollama/server.ts";
 import { hasPythonPart, privatePython, pythonDir } from "../../lib/kit/services/programs.ts";
-import { envFile, root, settings } from "../../lib/kit/settings.ts";
+import { envFile, root, settings } from "../../lib/kit/system/settings.ts";
 import { describePython, findPython } from "../setup/find-python.ts";
 import { installedKernelspec, kernelspecFile } from "../setup/kernelspec.ts";
 import { showModel } from "../setup/ollama/api.ts";

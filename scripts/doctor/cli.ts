@@ -1,4 +1,4 @@
-import { command } from "../../lib/kit/command.ts";
+import { command } from "../../lib/kit/system/command.ts";
 import { CHECKS } from "./checks.ts";
 import { checkLive, diagnose, type Finding } from "./diagnose.ts";
 

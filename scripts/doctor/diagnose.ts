@@ -1,6 +1,6 @@
 import { totalmem } from "node:os";
-import { isSameModel, LARGER_MODEL } from "../../lib/kit/chat-model.ts";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { isSameModel, LARGER_MODEL } from "../../lib/kit/services/ollama/models.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import type { Check } from "./checks.ts";
 
 export interface Finding {

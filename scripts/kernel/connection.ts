@@ -34,7 +34,8 @@ async function freePorts(count: number): Promise<number[]> {
 }
 
 export async function connect(receive: (message: Received) => void): Promise<Connection> {
-  const [key, session] = [randomUUID(), randomUUID()];
+  const key = randomUUID();
+  const session = randomUUID();
   const ports = await freePorts(CHANNELS.length);
   // The kernel finds the stdin socket by the shell socket's identity.
   const dealer = (): Dealer => new Dealer({ routingId: session, linger: 0, sendTimeout: 0 });
@@ -62,7 +63,8 @@ export async function connect(receive: (message: Received) => void): Promise<Con
       key,
     },
     send(channel, type, content) {
-      const [msg_id, date] = [randomUUID(), new Date().toISOString()];
+      const msg_id = randomUUID();
+      const date = new Date().toISOString();
       const header = { msg_id, msg_type: type, session, date, username: "", version: "5.3" };
       const parts = [header, {}, {}, content].map((part) => JSON.stringify(part));
       const signature = createHmac("sha256", key).update(parts.join("")).digest("hex");

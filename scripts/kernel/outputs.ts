@@ -1,4 +1,4 @@
-import type { Output } from "../../lib/kit/notebook.ts";
+import type { Output } from "../../lib/kit/lesson/notebook.ts";
 import type { Received } from "./connection.ts";
 
 /** Outputs that can still be updated, by display id. A later cell may update an earlier one's. */

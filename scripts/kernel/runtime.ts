@@ -2,7 +2,7 @@
 import { writeSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import type { Worker } from "node:worker_threads";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { importModule, importNames, meta, preload } from "./imports.ts";
 import type { CompiledCell, MimeBundle, Outcome, ToRuntime, ToServer } from "./messages.ts";
 import { asJson, present } from "./present.ts";

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
-import { codeOf } from "../../lib/kit/errors.ts";
+import { codeOf } from "../../lib/kit/system/errors.ts";
 
 import { complete, editedFiles, inspect, remember, typeErrors } from "./checker.ts";
 import { compile } from "./compile.ts";
@@ -54,7 +54,8 @@ function ask(prompt: string): void {
 
 /** Node loads a file once, so the types would be the new ones and the code the old. */
 async function warnOfEdits(paths: string[]): Promise<void> {
-  if (paths.length === 0 || (await import("../../lib/kit/settings.ts")).settings.unattended) return;
+  if (paths.length === 0 || (await import("../../lib/kit/system/settings.ts")).settings.unattended)
+    return;
   const notes = paths.map(
     (path) => `${basename(path)} was edited. Restart the kernel to use it.\n`,
   );

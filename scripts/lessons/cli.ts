@@ -1,6 +1,6 @@
-import { command, wholeNumber } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import type { Cell } from "../../lib/kit/notebook.ts";
+import { command, wholeNumber } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import type { Cell } from "../../lib/kit/lesson/notebook.ts";
 import type { Result } from "./exercises.ts";
 import { cellName, outputText } from "./outputs.ts";
 import { printResult, printTotal } from "./report.ts";

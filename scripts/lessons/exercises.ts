@@ -1,8 +1,8 @@
 // The course tests itself: each starter fails, each solution passes, each mistake is caught.
-import { idsFor, loadCheckers } from "../../lib/kit/exercise.ts";
-import { figureIn, type CheckData, type CheckStatus } from "../../lib/kit/figure-data.ts";
-import type { Cell, Output } from "../../lib/kit/notebook.ts";
-import { readSolutions } from "../../lib/kit/solutions.ts";
+import { idsFor, loadCheckers } from "../../lib/kit/lesson/exercise.ts";
+import { figureIn, type CheckData, type CheckStatus } from "../../lib/kit/figures/data.ts";
+import type { Cell, Output } from "../../lib/kit/lesson/notebook.ts";
+import { readSolutions } from "../../lib/kit/lesson/solutions.ts";
 import { errorText } from "./outputs.ts";
 
 export interface Result {

@@ -1,9 +1,9 @@
 // Opens a notebook that a user named, which may be missing or huge.
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import type { Notebook } from "../../lib/kit/notebook.ts";
-import { parseNotebook } from "../../lib/kit/parse-notebook.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import type { Notebook } from "../../lib/kit/lesson/notebook.ts";
+import { parseNotebook } from "../../lib/kit/lesson/parse-notebook.ts";
 
 export { parseNotebook };
 

@@ -10,8 +10,8 @@ import {
   type Cell,
   type Output,
   type Text,
-} from "../../lib/kit/notebook.ts";
-import { root, settings } from "../../lib/kit/settings.ts";
+} from "../../lib/kit/lesson/notebook.ts";
+import { root, settings } from "../../lib/kit/system/settings.ts";
 
 export function localPaths(workspace: string): string[] {
   const home = homedir().length > 1 ? [homedir() + sep] : [];

@@ -3,10 +3,14 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
-import { shortHash } from "../../lib/kit/hash.ts";
-import { recordedIn } from "../../lib/kit/replay/index.ts";
-import { formatRecording, readRecording, type Recording } from "../../lib/kit/replay/recording.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { shortHash } from "../../lib/kit/system/hash.ts";
+import { recordedIn } from "../../lib/kit/chat/replay/index.ts";
+import {
+  formatRecording,
+  readRecording,
+  type Recording,
+} from "../../lib/kit/chat/replay/recording.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 
 function draftOf(recording: string): string {
   return join(settings.cacheDir, "draft-recordings", `${shortHash(recording, 16)}.json`);

@@ -2,10 +2,15 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { writeFile } from "atomically";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
-import { MODELS_USED } from "../../lib/kit/models-used.ts";
-import { formatNotebook, joinText, type Cell, type LessonMeta } from "../../lib/kit/notebook.ts";
-import { OTHER_RESULTS } from "../../lib/kit/replay/index.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { MODELS_USED } from "../../lib/kit/system/models-used.ts";
+import {
+  formatNotebook,
+  joinText,
+  type Cell,
+  type LessonMeta,
+} from "../../lib/kit/lesson/notebook.ts";
+import { OTHER_RESULTS } from "../../lib/kit/chat/replay/index.ts";
 import type { Kernel } from "../kernel/client.ts";
 import { proveExercises, type Result } from "./exercises.ts";
 import { openNotebook } from "./open.ts";

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { mkdtemp, readFile, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { dropCollections } from "../../lib/kit/collections.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { dropCollections } from "../../lib/kit/vectors/collections.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { startKernel, type Kernel } from "../kernel/client.ts";
 import { stopServices } from "../services/stop-services.ts";
 

@@ -1,7 +1,7 @@
 // The notebooks that a command line names.
 import { basename, dirname, join } from "node:path";
-import { findLesson, listLessons, type Notebook } from "../../lib/kit/notebook.ts";
-import { userPath } from "../../lib/kit/settings.ts";
+import { findLesson, listLessons, type Notebook } from "../../lib/kit/lesson/notebook.ts";
+import { userPath } from "../../lib/kit/system/settings.ts";
 import { openNotebook } from "./open.ts";
 
 export interface Target {

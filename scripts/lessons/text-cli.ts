@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "atomically";
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { formatNotebook, readNotebook } from "../../lib/kit/notebook.ts";
-import { userPath } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { formatNotebook, readNotebook } from "../../lib/kit/lesson/notebook.ts";
+import { userPath } from "../../lib/kit/system/settings.ts";
 import { fromText, readDraft, toText } from "./text.ts";
 
 const help = `

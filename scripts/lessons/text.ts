@@ -9,9 +9,9 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import YAML from "yaml";
-import { decodeText } from "../../lib/kit/decode.ts";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
-import { shortHash } from "../../lib/kit/hash.ts";
+import { decodeText } from "../../lib/kit/system/decode.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { shortHash } from "../../lib/kit/system/hash.ts";
 import {
   joinText,
   splitText,
@@ -19,7 +19,7 @@ import {
   type CellMeta,
   type LessonMeta,
   type Notebook,
-} from "../../lib/kit/notebook.ts";
+} from "../../lib/kit/lesson/notebook.ts";
 
 const KERNEL_METADATA = {
   kernelspec: { display_name: "TypeScript (Workbook)", language: "typescript", name: "workbook" },

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { writeFile } from "atomically";
 import { format } from "prettier";
 import ts from "typescript";
-import { messageOf } from "../../lib/kit/errors.ts";
-import { formatNotebook, splitText, type Lesson } from "../../lib/kit/notebook.ts";
-import { root } from "../../lib/kit/settings.ts";
-import { exercisesDir } from "../../lib/kit/solutions.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
+import { formatNotebook, splitText, type Lesson } from "../../lib/kit/lesson/notebook.ts";
+import { root } from "../../lib/kit/system/settings.ts";
+import { exercisesDir } from "../../lib/kit/lesson/solutions.ts";
 import { moduleText, toModule, type Line } from "./module.ts";
 import { snippetsOf } from "./snippets.ts";
 

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { findLesson, listLessons, type Lesson } from "../../lib/kit/notebook.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { findLesson, listLessons, type Lesson } from "../../lib/kit/lesson/notebook.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { printResult, printTotal } from "../lessons/report.ts";
 
 const help = `

@@ -1,6 +1,6 @@
 // The code that a lesson holds: its cells, and the answers to its exercises.
-import { joinText, type Lesson } from "../../lib/kit/notebook.ts";
-import { readSolutions } from "../../lib/kit/solutions.ts";
+import { joinText, type Lesson } from "../../lib/kit/lesson/notebook.ts";
+import { readSolutions } from "../../lib/kit/lesson/solutions.ts";
 
 export interface Snippet {
   /** Where a reader finds it. */

@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { format } from "prettier";
 import ts from "typescript";
-import { joinText, type Lesson } from "../../lib/kit/notebook.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { joinText, type Lesson } from "../../lib/kit/lesson/notebook.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { parse } from "./module.ts";
 
 export async function compareTwins({ slug, notebook }: Lesson): Promise<string[]> {
@@ -22,7 +22,8 @@ export async function compareTwins({ slug, notebook }: Lesson): Promise<string[]
 }
 
 export async function differences(cell: string, file: string, names?: string[]): Promise<string[]> {
-  const [taught, kept] = [declarations(cell), declarations(file)];
+  const taught = declarations(cell);
+  const kept = declarations(file);
   const wanted = names ?? [...taught.keys()];
   if (wanted.length === 0) return ["the cell declares nothing."];
   const problems: string[] = [];
@@ -31,7 +32,8 @@ export async function differences(cell: string, file: string, names?: string[]):
       problems.push(`the ${taught.has(name) ? "file" : "cell"} does not declare ${name}.`);
       continue;
     }
-    const [a, b] = [await normalLines(taught.get(name)!), await normalLines(kept.get(name)!)];
+    const a = await normalLines(taught.get(name)!);
+    const b = await normalLines(kept.get(name)!);
     const line = a.findIndex((text, i) => text !== b[i]);
     if (line >= 0) problems.push(`${name} differs.\n  cell: ${a[line]}\n  file: ${b[line]}`);
   }

@@ -1,6 +1,6 @@
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { userPath } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { userPath } from "../../lib/kit/system/settings.ts";
 import { createProject } from "./project.ts";
 
 const help = `

@@ -44,7 +44,8 @@ function reachable(packages: Packages, ranges: Ranges, withOptional: boolean): S
 export function lockfileFor(manifest: Entry & { name: string; version: string }, course: Packages) {
   const { name, version, dependencies = {}, devDependencies } = manifest;
   const all = { ...dependencies, ...devDependencies };
-  const [toRun, required] = [reachable(course, dependencies, true), reachable(course, all, false)];
+  const toRun = reachable(course, dependencies, true);
+  const required = reachable(course, all, false);
   const entries = [...reachable(course, all, true)].sort().map((path) => {
     const flags = {
       dev: !toRun.has(path) || undefined,

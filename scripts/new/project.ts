@@ -1,8 +1,8 @@
 // The notes agent as a project of its own.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { codeOf, messageOf, WorkbookError } from "../../lib/kit/errors.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { codeOf, messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { LAYERS } from "../../projects/notes/layers.js";
 import { lockfileFor } from "./lockfile.ts";
 

@@ -1,6 +1,6 @@
 // `npm run notes`: the notes agent, with the course's settings, Ollama and chat model.
-import { connectOllama } from "../../lib/kit/ollama.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { connectOllama } from "../../lib/kit/chat/connection.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { run } from "../../projects/notes/run.ts";
 
 process.exitCode = await run(process.argv.slice(2), {

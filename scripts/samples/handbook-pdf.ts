@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFile } from "atomically";
-import { command } from "../../lib/kit/command.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { launchBrowser } from "../../site/generate/browser.ts";
 import { escape } from "../../site/render/html.ts";
 

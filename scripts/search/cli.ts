@@ -1,7 +1,7 @@
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { checkSearch, type Match } from "../../lib/kit/search.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { checkSearch, type Match } from "../../lib/kit/vectors/search.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 
 interface Source {
   /** What it holds, for "No … match". */

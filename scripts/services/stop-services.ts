@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { allRecords, stopService, type ServiceRecord } from "../../lib/kit/services/background.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 
 /**
  * Ends the servers that this checkout started, and returns those that were running. Given a

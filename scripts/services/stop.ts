@@ -1,5 +1,5 @@
-import { command } from "../../lib/kit/command.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { stopServices } from "./stop-services.ts";
 
 const HELP = `

@@ -1,5 +1,5 @@
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { modelRemark, setUp, SETUP_FLAGS, SETUP_HELP } from "./set-up.ts";
 
 const HELP = `

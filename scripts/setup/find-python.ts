@@ -1,5 +1,5 @@
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { settings, userPath } from "../../lib/kit/settings.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { settings, userPath } from "../../lib/kit/system/settings.ts";
 import { outputOf } from "./run-program.ts";
 
 export interface Python {

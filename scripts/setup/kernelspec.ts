@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
-import { settings } from "../../lib/kit/settings.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { KERNEL_NAME, kernelSpec, type KernelSpec } from "../kernel/spec.ts";
 
 /** Where Jupyter and VS Code look for this user's kernels. */
@@ -23,7 +23,8 @@ export function installKernelspec(jupyterDir?: string): boolean {
   const spec = kernelSpec();
   // An editor does not inherit this terminal's variables, and must still find what set-up made.
   if (process.env.WORKBOOK_CACHE) spec.env = { ...spec.env, WORKBOOK_CACHE: settings.cacheDir };
-  const [file, text] = [kernelspecFile(jupyterDir), `${JSON.stringify(spec, null, 2)}\n`];
+  const file = kernelspecFile(jupyterDir);
+  const text = `${JSON.stringify(spec, null, 2)}\n`;
   const isNew = !existsSync(file);
   if (isNew || readFileSync(file, "utf8") !== text) writeFileSync(file, text);
   return isNew;

@@ -2,11 +2,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { copyFile, mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { sha256Of } from "../../lib/kit/download.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { parseObject } from "../../lib/kit/json.ts";
-import { statusLine } from "../../lib/kit/meter.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { sha256Of } from "../../lib/kit/system/download.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { parseObject } from "../../lib/kit/system/json.ts";
+import { statusLine } from "../../lib/kit/system/meter.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { isInstalled } from "../../projects/generalist/extras/install.ts";
 import type { Recipe } from "./ollama/modelfile.ts";
 
@@ -119,7 +119,8 @@ export const missingExtras = (pack: Pack): string[] =>
 export async function copyExtras(pack: Pack): Promise<void> {
   await copyModels(pack);
   for (const file of missingExtras(pack)) {
-    const [[archive], folder] = [await pack.verified([file]), extraFolder(file)];
+    const [archive] = await pack.verified([file]);
+    const folder = extraFolder(file);
     const draft = `${folder}.part`;
     await rm(draft, { recursive: true, force: true });
     await mkdir(draft, { recursive: true });

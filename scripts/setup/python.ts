@@ -1,10 +1,10 @@
 // The private Python environment. No lesson uses it: it only runs servers.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { download } from "../../lib/kit/download.ts";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
-import { shortHash } from "../../lib/kit/hash.ts";
-import { withLock } from "../../lib/kit/lock.ts";
+import { download } from "../../lib/kit/system/download.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { shortHash } from "../../lib/kit/system/hash.ts";
+import { withLock } from "../../lib/kit/system/lock.ts";
 import {
   findOnPath,
   hasPythonPart,
@@ -13,7 +13,7 @@ import {
   pythonStamp,
   type PythonPart,
 } from "../../lib/kit/services/programs.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { findPython } from "./find-python.ts";
 import { platform, type Pack } from "./pack.ts";
 import { outputOf, runProgram } from "./run-program.ts";

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
-import { statusLine } from "../../lib/kit/meter.ts";
+import { statusLine } from "../../lib/kit/system/meter.ts";
 
 /** What a quick program prints, or undefined if it is missing or fails. */
 export function outputOf(program: string, args: string[]): string | undefined {

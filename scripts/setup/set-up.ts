@@ -1,15 +1,15 @@
 import { createInterface } from "node:readline/promises";
-import { FALLBACK_MODEL, findChatModel } from "../../lib/kit/chat-model.ts";
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
-import { formatBytes } from "../../lib/kit/meter.ts";
-import { ensureChroma, ensureOllama } from "../../lib/kit/services.ts";
+import { FALLBACK_MODEL, findChatModel } from "../../lib/kit/services/ollama/models.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { formatBytes } from "../../lib/kit/system/meter.ts";
+import { ensureChroma, ensureOllama } from "../../lib/kit/services/index.ts";
 import { hasPythonPart } from "../../lib/kit/services/programs.ts";
-import { settings, userPath } from "../../lib/kit/settings.ts";
+import { settings, userPath } from "../../lib/kit/system/settings.ts";
 import { rememberCourse } from "../course/baseline.ts";
 import { installKernelspec } from "./kernelspec.ts";
 import { refreshFallback } from "./ollama/import.ts";
 import { openPack, type Pack } from "./pack.ts";
-import { chatSteps, extraSteps, pythonSteps, searchModelSteps, type Step } from "./steps.ts";
+import { chatSteps, extraSteps, pythonSteps, searchModelSteps, type SetupStep } from "./steps.ts";
 
 /** The flags that `npm start` and `npm run setup` share. */
 export const SETUP_FLAGS = {
@@ -85,7 +85,7 @@ async function readyModel(): Promise<string> {
   return model;
 }
 
-function describe(steps: Step[], pack?: Pack): string {
+function describe(steps: SetupStep[], pack?: Pack): string {
   if (pack)
     return [
       `Set-up will install from ${pack.folder}:`,
@@ -104,8 +104,8 @@ function describe(steps: Step[], pack?: Pack): string {
 }
 
 /** Runs the steps, and returns the messages of those that failed. */
-async function take(steps: Step[]): Promise<Map<Step, string>> {
-  const failed = new Map<Step, string>();
+async function take(steps: SetupStep[]): Promise<Map<SetupStep, string>> {
+  const failed = new Map<SetupStep, string>();
   const interrupted = () => {
     console.error("\nStopped. Run the same command again to carry on.");
     process.exit(130);

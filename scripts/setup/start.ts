@@ -1,5 +1,5 @@
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { hasPythonPart } from "../../lib/kit/services/programs.ts";
 import { openInBrowser } from "../services/browser.ts";
 import { ensureJupyter } from "../services/jupyter.ts";

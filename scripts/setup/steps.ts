@@ -2,24 +2,24 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
-import { chooseModel, listModels } from "../../lib/kit/chat-model.ts";
-import { clipIsReady, prepareClip } from "../../lib/kit/clip-model.ts";
-import { embedderIsReady, prepareEmbedder } from "../../lib/kit/embedder.ts";
-import { prepareReranker, rerankerIsReady } from "../../lib/kit/reranker/index.ts";
-import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama.ts";
+import { chooseModel, listModels } from "../../lib/kit/services/ollama/models.ts";
+import { clipIsReady, prepareClip } from "../../lib/kit/vectors/picture-model.ts";
+import { embedderIsReady, prepareEmbedder } from "../../lib/kit/vectors/embedder.ts";
+import { prepareReranker, rerankerIsReady } from "../../lib/kit/vectors/reranker/index.ts";
+import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama/server.ts";
 import {
   findOllama,
   findOnPath,
   ollamaNote,
   type PythonPart,
 } from "../../lib/kit/services/programs.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import { getChatModel, plannedModel } from "./ollama/chat-model.ts";
 import { installOllama, plannedOllama } from "./ollama/program.ts";
 import { copyExtras, copyModels, missingExtras, type Pack } from "./pack.ts";
 import { installPythonParts, pythonPartIsCurrent } from "./python.ts";
 
-export interface Step {
+export interface SetupStep {
   name: string;
   /** Roughly what it downloads, where that is known. */
   bytes?: number;
@@ -34,7 +34,7 @@ const PYTHON_PARTS = {
   hub: { name: "JupyterHub", bytes: 25e6 },
 };
 
-export function pythonSteps(parts: PythonPart[], pack?: Pack): Step[] {
+export function pythonSteps(parts: PythonPart[], pack?: Pack): SetupStep[] {
   const missing = parts
     .filter((part) => !pythonPartIsCurrent(part))
     .map((part) => PYTHON_PARTS[part]);
@@ -44,7 +44,7 @@ export function pythonSteps(parts: PythonPart[], pack?: Pack): Step[] {
   return [{ name, bytes, run: () => installPythonParts(parts, pack) }];
 }
 
-export function searchModelSteps(pack?: Pack): Step[] {
+export function searchModelSteps(pack?: Pack): SetupStep[] {
   const models = [
     {
       name: "The text embedding model",
@@ -73,7 +73,7 @@ export function searchModelSteps(pack?: Pack): Step[] {
 }
 
 /** Later lessons' heavy parts: those that a pack holds, or else all of them if they are asked for. */
-export async function extraSteps(all?: boolean, pack?: Pack): Promise<Step[]> {
+export async function extraSteps(all?: boolean, pack?: Pack): Promise<SetupStep[]> {
   if (pack) {
     if (all) console.error("With --from, set-up brings only the parts that the pack holds.");
     const lacksModels = pack
@@ -106,7 +106,7 @@ export async function extraSteps(all?: boolean, pack?: Pack): Promise<Step[]> {
 export async function chatSteps(
   agree: (question: string) => Promise<boolean>,
   pack?: Pack,
-): Promise<Step[] | undefined> {
+): Promise<SetupStep[] | undefined> {
   const onPath = findOnPath("ollama");
   if (onPath) writeFileSync(ollamaNote(), onPath);
   const hasOllama = namedOllama() || findOllama() || (await runningOllama());

@@ -1,7 +1,7 @@
-import { command } from "../../lib/kit/command.ts";
-import { readEnvFile } from "../../lib/kit/env-file.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { envFile, withoutEnvFile } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { readEnvFile } from "../../lib/kit/system/env-file.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { envFile, withoutEnvFile } from "../../lib/kit/system/settings.ts";
 import { unsolvedLessons } from "../course/unsolved.ts";
 import type { Result } from "../lessons/exercises.ts";
 import { printResult, printTotal } from "../lessons/report.ts";

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { root, withoutEnvFile } from "../../lib/kit/settings.ts";
+import { root, withoutEnvFile } from "../../lib/kit/system/settings.ts";
 import { withWorkspace } from "../lessons/session.ts";
 
 export interface Tally {

@@ -1,5 +1,5 @@
-import { command } from "../../lib/kit/command.ts";
-import { userPath } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { userPath } from "../../lib/kit/system/settings.ts";
 
 const HELP = `
 Checks a lesson's page, deck and starter, without building the rest of the site: its links, the

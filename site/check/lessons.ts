@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { writeFile } from "atomically";
 import type { Page } from "playwright-core";
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import { launchBrowser } from "../generate/browser.ts";
 import { contentType } from "../generate/content-type.ts";
 import { loadSite, type SiteFile, type SiteOptions } from "../generate/site.ts";

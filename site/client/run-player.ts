@@ -1,5 +1,5 @@
 // Steps through the still picture that render/run-player.ts wrote.
-import type { EdgeData } from "../../lib/kit/figure-data.ts";
+import type { EdgeData } from "../../lib/kit/figures/data.ts";
 
 const STEP_MS = 1700;
 /** How many steps' time an autoplaying run rests on its end. */

@@ -1,9 +1,9 @@
 // The machine's own Chromium, for whatever needs to look at the built site.
 import { existsSync } from "node:fs";
 import type { Browser } from "playwright-core";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { findOnPath } from "../../lib/kit/services/programs.ts";
-import { settings } from "../../lib/kit/settings.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "microsoft-edge", "chrome"];
 const PLACES = [

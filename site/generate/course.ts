@@ -1,9 +1,9 @@
 // course.json: the one file that an instructor edits to make the site and the decks their own.
 import { readFileSync, statSync } from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
-import { decodeText } from "../../lib/kit/decode.ts";
-import { codeOf, messageOf, WorkbookError } from "../../lib/kit/errors.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { decodeText } from "../../lib/kit/system/decode.ts";
+import { codeOf, messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 
 export interface Course {
   /** Such as "CS 4410". Empty if there is none, like `logo` and `repository`. */

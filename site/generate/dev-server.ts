@@ -2,9 +2,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { join, sep } from "node:path";
 import { createServer } from "vite";
-import { messageOf } from "../../lib/kit/errors.ts";
-import { notebooksDir } from "../../lib/kit/notebook.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
+import { notebooksDir } from "../../lib/kit/lesson/notebook.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { clientEntries } from "../registry.ts";
 import { html } from "../render/html.ts";
 import { assetTag, viteConfig } from "./bundle.ts";

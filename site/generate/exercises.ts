@@ -2,9 +2,9 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Exercises } from "../../lib/kit/exercise.ts";
-import type { Lesson } from "../../lib/kit/notebook.ts";
-import { readSolutions, type Solution } from "../../lib/kit/solutions.ts";
+import type { Exercises } from "../../lib/kit/lesson/exercise.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
+import { readSolutions, type Solution } from "../../lib/kit/lesson/solutions.ts";
 
 export interface ExerciseHelp {
   title: string;

@@ -1,4 +1,4 @@
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 
 const PART_TITLES = [
   "Your first local agent",
@@ -25,6 +25,7 @@ export function partsOf(lessons: Lesson[]): { part: number; title: string; lesso
 /** Such as "45 min" or "4 h 30 min". */
 export function duration(lessons: Lesson[]): string {
   const minutes = lessons.reduce((sum, { meta }) => sum + meta.minutes, 0);
-  const [hours, rest] = [Math.floor(minutes / 60), minutes % 60];
+  const hours = Math.floor(minutes / 60);
+  const rest = minutes % 60;
   return [hours && `${hours} h`, rest && `${rest} min`].filter(Boolean).join(" ") || "0 min";
 }

@@ -1,10 +1,15 @@
 // Everything that the site is made from, read once for each build.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../../lib/kit/decode.ts";
-import { shortHash } from "../../lib/kit/hash.ts";
-import { findLesson, listLessons, notebooksDir, type Lesson } from "../../lib/kit/notebook.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { decodeText } from "../../lib/kit/system/decode.ts";
+import { shortHash } from "../../lib/kit/system/hash.ts";
+import {
+  findLesson,
+  listLessons,
+  notebooksDir,
+  type Lesson,
+} from "../../lib/kit/lesson/notebook.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import type { Html } from "../render/html.ts";
 import { readCourse, type Course } from "./course.ts";
 

@@ -1,5 +1,5 @@
-import { figureIn, type RunData } from "../../lib/kit/figure-data.ts";
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import { figureIn, type RunData } from "../../lib/kit/figures/data.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import { duration, partsOf } from "../generate/parts.ts";
 import type { Site, SiteFile } from "../generate/site.ts";
 import { lessonUrl } from "../generate/urls.ts";

@@ -1,5 +1,5 @@
 // A notebook's cells, in order, as the body of its page.
-import { joinText, type Cell, type Lesson } from "../../lib/kit/notebook.ts";
+import { joinText, type Cell, type Lesson } from "../../lib/kit/lesson/notebook.ts";
 import { readExerciseHelp, type ExerciseHelp } from "../generate/exercises.ts";
 import { renderCode } from "../render/code.ts";
 import type { PageContext } from "../render/context.ts";

@@ -1,9 +1,9 @@
 // The data that a lesson reads and the finished files that it builds, folded away at its end.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
-import { formatBytes } from "../../lib/kit/meter.ts";
-import { joinText, type Lesson } from "../../lib/kit/notebook.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { formatBytes } from "../../lib/kit/system/meter.ts";
+import { joinText, type Lesson } from "../../lib/kit/lesson/notebook.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { readText } from "../generate/site.ts";
 import { renderCode } from "../render/code.ts";
 import type { PageContext } from "../render/context.ts";

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import type { Site, SiteFile } from "../generate/site.ts";
 import { lessonUrl, notebookUrl } from "../generate/urls.ts";
 import { pageContext, type PageContext } from "../render/context.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { root } from "../../lib/kit/settings.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { exportsOf, openingComment } from "../generate/exports.ts";
 import { readText, type Site, type SiteFile } from "../generate/site.ts";
 import { lessonUrl, referenceUrl } from "../generate/urls.ts";

@@ -54,7 +54,8 @@ function instructions(doc: Doc, context: PageContext): Html {
 export function setupPage(site: Site): SiteFile[] {
   const context = pageContext(site, "setup/index.html", "site/docs/setup.md");
   const find = (name: string) => site.docs.find(({ slug }) => slug === name);
-  const [setup, trouble] = [find("setup"), find("troubleshooting")];
+  const setup = find("setup");
+  const trouble = find("troubleshooting");
   const summary = setup?.summary || "Run `npm start` in the course's folder.";
   const body = html`${titleBlock("Before you start", setup?.title ?? "Set-up", renderInline(summary, context))}
   ${setup && instructions(setup, context)}

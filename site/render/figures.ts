@@ -7,7 +7,7 @@ import type {
   LessonData,
   TableData,
   ThumbnailsData,
-} from "../../lib/kit/figure-data.ts";
+} from "../../lib/kit/figures/data.ts";
 import { copyButton, renderCode, renderText } from "./code.ts";
 import type { PageContext } from "./context.ts";
 import { html, withCode, type Child, type Html } from "./html.ts";

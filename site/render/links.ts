@@ -1,7 +1,7 @@
 // Links are written between the course's files. Here they become links between the site's pages.
 import { readFileSync, statSync } from "node:fs";
 import { extname, join, posix } from "node:path";
-import { root } from "../../lib/kit/settings.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { docUrl, lessonUrl, referenceUrl } from "../generate/urls.ts";
 import { slugOf, type PageContext } from "./context.ts";
 

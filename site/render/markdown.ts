@@ -57,7 +57,8 @@ rules.link_open = (tokens, i, _options, env) => {
 rules.link_close = (_tokens, _i, _options, env) => (renderingOf(env).linked ? "</a>" : "");
 
 rules.image = (tokens, i, _options, env) => {
-  const [written, alt] = [String(tokens[i].attrGet("src")), textOf(tokens[i])];
+  const written = String(tokens[i].attrGet("src"));
+  const alt = textOf(tokens[i]);
   const src = resolvePicture(written, renderingOf(env).context);
   if (src) return html`<img src="${src}" alt="${alt}" loading="lazy" />`.markup;
   const isLink = isExternal(written) && !written.startsWith("data:");

@@ -1,4 +1,4 @@
-import type { MessageData, ToolCallData } from "../../lib/kit/figure-data.ts";
+import type { MessageData, ToolCallData } from "../../lib/kit/figures/data.ts";
 import { html, type Html } from "./html.ts";
 
 const SPEAKERS = { system: "System", human: "Human", ai: "AI", tool: "Tool" };

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { figureIn } from "../../lib/kit/figure-data.ts";
-import { joinText, mergeStreams, type Output, type Text } from "../../lib/kit/notebook.ts";
+import { figureIn } from "../../lib/kit/figures/data.ts";
+import { joinText, mergeStreams, type Output, type Text } from "../../lib/kit/lesson/notebook.ts";
 import { renderText } from "./code.ts";
 import type { PageContext } from "./context.ts";
 import { renderFigure } from "./figures.ts";

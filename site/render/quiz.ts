@@ -1,6 +1,6 @@
 // Each option is a <details>, so the quiz explains itself by keyboard and without JavaScript.
-import { shortHash } from "../../lib/kit/hash.ts";
-import type { QuizQuestion } from "../../lib/kit/notebook.ts";
+import { shortHash } from "../../lib/kit/system/hash.ts";
+import type { QuizQuestion } from "../../lib/kit/lesson/notebook.ts";
 import { html, withCode, type Html } from "./html.ts";
 
 /** A saved answer is filed under this, so that it never lands on a question that has changed. */

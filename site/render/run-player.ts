@@ -1,6 +1,6 @@
 // A run as a still picture: the whole path and every message. client/run-player.ts animates it.
 // This file and what it imports run in browsers too.
-import type { EdgeData, RunData, StateChange } from "../../lib/kit/figure-data.ts";
+import type { EdgeData, RunData, StateChange } from "../../lib/kit/figures/data.ts";
 import { html, type Html } from "./html.ts";
 import { renderMessage } from "./messages.ts";
 import { drawingWidth, renderSvg } from "./svg.ts";

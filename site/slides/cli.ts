@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { command } from "../../lib/kit/command.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { settings, userPath } from "../../lib/kit/settings.ts";
+import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { settings, userPath } from "../../lib/kit/system/settings.ts";
 
 const HELP = `
 Exports the lessons' slide decks. It needs no model, kernel or network.

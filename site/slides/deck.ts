@@ -1,5 +1,5 @@
 // A lesson's deck as a page.
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import type { Site, SiteFile } from "../generate/site.ts";
 import { lessonUrl } from "../generate/urls.ts";
 import { courseName, renderHead, renderLogo } from "../render/brand.ts";

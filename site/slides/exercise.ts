@@ -1,5 +1,5 @@
 // An exercise is up to three slides: the task, the hints and the solution.
-import { joinText, type Cell } from "../../lib/kit/notebook.ts";
+import { joinText, type Cell } from "../../lib/kit/lesson/notebook.ts";
 import type { ExerciseHelp } from "../generate/exercises.ts";
 import type { PageContext } from "../render/context.ts";
 import { html, withCode, type Child } from "../render/html.ts";

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { writeFile } from "atomically";
 import type { Browser } from "playwright-core";
-import { codeOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { codeOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { launchBrowser } from "../generate/browser.ts";
 import { loadSite, type SiteOptions } from "../generate/site.ts";
 import { html } from "../render/html.ts";

@@ -5,8 +5,8 @@ import {
   type FigureData,
   type HeatMapData,
   type TableData,
-} from "../../lib/kit/figure-data.ts";
-import type { Output } from "../../lib/kit/notebook.ts";
+} from "../../lib/kit/figures/data.ts";
+import type { Output } from "../../lib/kit/lesson/notebook.ts";
 import { isWide } from "../render/run-player.ts";
 
 interface Size {
@@ -75,10 +75,8 @@ export function fitDrawing(svg: string, room: Size): string[] {
   if (!(width > 0 && height > 0)) return [svg];
   const fitting = Math.min(LARGEST_SCALE, room.width / width, room.height / height);
   const scale = Math.max(SMALLEST_SCALE, fitting);
-  const [across, down] = [
-    Math.min(width, room.width / scale),
-    Math.min(height, room.height / scale),
-  ];
+  const across = Math.min(width, room.width / scale);
+  const down = Math.min(height, room.height / scale);
   const legible = svg.replace(
     /font-size="([\d.]+)"/g,
     (_, size: string) => `font-size="${Math.max(LABEL_UNITS, Number(size))}"`,

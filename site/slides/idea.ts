@@ -1,6 +1,6 @@
 // The slide of a cell with a `slide:` mark.
-import { figureIn } from "../../lib/kit/figure-data.ts";
-import { joinText, type Cell, type SlideMark } from "../../lib/kit/notebook.ts";
+import { figureIn } from "../../lib/kit/figures/data.ts";
+import { joinText, type Cell, type SlideMark } from "../../lib/kit/lesson/notebook.ts";
 import type { PageContext } from "../render/context.ts";
 import { html, withCode, type Child } from "../render/html.ts";
 import { renderInline, renderMarkdown } from "../render/markdown.ts";

@@ -1,5 +1,5 @@
 // Which slides a lesson has, and in what order.
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import { readExerciseHelp } from "../generate/exercises.ts";
 import { partTitle } from "../generate/parts.ts";
 import { courseName, renderLogo } from "../render/brand.ts";

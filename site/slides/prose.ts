@@ -1,6 +1,6 @@
 // The pieces of a lesson's Markdown that slides are made from.
 import MarkdownIt from "markdown-it";
-import { joinText, type Cell } from "../../lib/kit/notebook.ts";
+import { joinText, type Cell } from "../../lib/kit/lesson/notebook.ts";
 
 export interface Block {
   kind: "heading" | "paragraph" | "list" | "exhibit";

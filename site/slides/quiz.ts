@@ -1,4 +1,4 @@
-import type { QuizQuestion } from "../../lib/kit/notebook.ts";
+import type { QuizQuestion } from "../../lib/kit/lesson/notebook.ts";
 import { html, withCode } from "../render/html.ts";
 import { bullets, notes, type Slide } from "./slide.ts";
 

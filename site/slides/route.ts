@@ -1,5 +1,5 @@
 // Where a lesson stands in its part of the course, for the title slide.
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import { html, type Html } from "../render/html.ts";
 import { plainText } from "../render/markdown.ts";
 

@@ -1,5 +1,5 @@
 // A deck as one HTML file, with its script, styles, fonts and pictures inside.
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import type { Site } from "../generate/site.ts";
 import { pageContext } from "../render/context.ts";
 import type { DeckAssets } from "./assets.ts";

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join, posix } from "node:path";
 import ts from "typescript";
-import { root } from "../../lib/kit/settings.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { readText } from "../generate/site.ts";
 import { isText, nodesOf, parse } from "./syntax.ts";
 
@@ -19,7 +19,7 @@ export const packageOf = (name: string): string =>
   name.split("/", name[0] === "@" ? 2 : 1).join("/");
 
 /** The course starts servers and replays recordings. A starter has these in place of all that. */
-export const STANDALONE = ["ollama.ts", "script.ts", "services.ts"];
+export const STANDALONE = ["chat/connection.ts", "script.ts", "services/index.ts"];
 
 /** Only these are ever copied, so that no workspace, cache or .env ends up on a public site. */
 const PUBLIC = /^((data|images|site\/docs)(\/|$)|projects\/.|lib\/.+(\/|\.ts$))/;
@@ -41,13 +41,14 @@ function sourceOf(file: string): string {
   const name = STANDALONE.find((one) => file === `lib/kit/${one}`);
   const text = readText(name ? join(import.meta.dirname, "standalone", name) : join(root, file));
   const advised = ADVICE.reduce((all, [pattern, advice]) => all.replace(pattern, advice), text);
-  return name ? advised.replaceAll("../../../lib/kit/", "./") : advised;
+  if (!name) return advised;
+  return advised.replace(/(\.\.\/)+lib\/kit\//g, name.includes("/") ? "../" : "./");
 }
 
 /** The settings whose default is a path, such as ["coursesFile", "data/courses.csv"]. */
 function pathSettings(): [string, string][] {
   const getters = /get (\w+)\(\): string \{\s*return path\("\w+", "([^"]+)"\)/g;
-  const source = readText(join(root, "lib/kit/settings.ts"));
+  const source = readText(join(root, "lib/kit/system/settings.ts"));
   return [...source.matchAll(getters)].map(([, name, path]) => [name, path]);
 }
 
@@ -102,7 +103,7 @@ function mentionsIn(file: string, source: string): Mentions {
   const { importedFiles } = ts.preProcessFile(source, true, true);
   const nodes = nodesOf(parse(source));
   const names = new Set(nodes.filter(ts.isIdentifier).map(({ text }) => text));
-  const settings = file === "lib/kit/settings.ts" ? [] : pathSettings();
+  const settings = file === "lib/kit/system/settings.ts" ? [] : pathSettings();
   const kit = nodes.filter(isText).flatMap(({ text, parent }) => {
     if (resolve(text) !== KIT) return [];
     const named = ts.isImportDeclaration(parent) && parent.importClause?.namedBindings;

@@ -115,8 +115,10 @@ function writeText({ filename, text }: { filename: string; text: string }) {
   return `Saved files/${filename}.`;
 }
 
-const [text, query] = [z.string(), z.object({ query: z.string() })];
-const [sum, file] = [z.object({ expression: text }), z.object({ filename: text, text })];
+const text = z.string();
+const query = z.object({ query: z.string() });
+const sum = z.object({ expression: text });
+const file = z.object({ filename: text, text });
 const tools = [
   tool(calculate, { name: "calc", description: "Work out arithmetic exactly.", schema: sum }),
   tool(searchCourses, { name: "search_courses", description: "Find courses.", schema: query }),
@@ -173,7 +175,8 @@ function nextActions(question: string, promised?: string) {
 async function callModel({ messages }: typeof State.State) {
   const reply = (answer: string) => ({ messages: [new AIMessage(answer)] });
   const turn = messages.slice(messages.findLastIndex(({ type }) => type === "human"));
-  const [question, last] = [turn[0].text, turn[turn.length - 1]];
+  const question = turn[0].text;
+  const last = turn[turn.length - 1];
   const results = turn.filter(({ type }) => type === "tool").map((message) => message.text);
   // Asked to word bad news, a small model makes up something better.
   if (last.type === "tool" && /^(Error|No)\b/.test(last.text))
@@ -200,7 +203,8 @@ async function callModel({ messages }: typeof State.State) {
 
   // After a tool, the answer must quote a number, code or file name, and may invent none.
   const facts = (from: string): string[] => from.match(/[\w-]+(\.\w+)+|\w*\d\w*/g) ?? [];
-  const [said, found] = [facts(answer), facts(results.join(" ").replace(/.* = /, ""))];
+  const said = facts(answer);
+  const found = facts(results.join(" ").replace(/.* = /, ""));
   const isTrue = said.every((fact) => [...found, ...facts(question)].includes(fact));
   const quotes = said.some((fact) => found.includes(fact));
   return reply(!promised || (isTrue && quotes) ? answer : results.join("\n"));

@@ -1,6 +1,6 @@
 // local-agent.ts as a project, with the sample courses and pictures beside it.
 import { join } from "node:path";
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import { readText } from "../generate/site.ts";
 import { followImports } from "./follow.ts";
 import { fenced, packageFor, projectFiles, PULL, type Project } from "./project.ts";

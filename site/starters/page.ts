@@ -1,5 +1,5 @@
 // The starters on the site: their zips, and their sections of a lesson's page.
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import type { Site, SiteFile } from "../generate/site.ts";
 import { lessonUrl } from "../generate/urls.ts";
 import { fold } from "../pages/lesson-cells.ts";

@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
-import { DEFAULT_MODEL } from "../../lib/kit/chat-model.ts";
-import { root } from "../../lib/kit/settings.ts";
+import { DEFAULT_MODEL } from "../../lib/kit/services/ollama/models.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { readText } from "../generate/site.ts";
 import type { Files, Packages } from "./follow.ts";
 

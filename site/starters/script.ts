@@ -1,7 +1,7 @@
 // A lesson's code as one script, which prints what the notebook shows.
 import { format } from "prettier";
 import ts from "typescript";
-import { joinText, type Cell, type Lesson } from "../../lib/kit/notebook.ts";
+import { joinText, type Cell, type Lesson } from "../../lib/kit/lesson/notebook.ts";
 import { hoistImports } from "./imports.ts";
 import { inOneScope } from "./redeclare.ts";
 import { applyEdits, isText, nodesOf, parse, replacing } from "./syntax.ts";

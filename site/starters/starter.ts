@@ -1,5 +1,5 @@
 // A lesson as a project that runs without the course.
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import { followImports, SCRIPT, type Files } from "./follow.ts";
 import { fenced, packageFor, projectFiles, PULL, type Project } from "./project.ts";
 import { formatted, lessonScript, type Server } from "./script.ts";
@@ -26,7 +26,8 @@ const COURSE_COMMAND = /["`]\.\.\/(scripts|notebooks|tests)\/|\b(spawn|exec)\w*\
 function serversOf(lesson: Lesson): Server[] {
   const { files } = followImports(lessonScript(lesson, []));
   const { models } = lesson.meta;
-  const searches = files.has("lib/kit/collections.ts") && (!models || models.embed || models.clip);
+  const searches =
+    files.has("lib/kit/vectors/collections.ts") && (!models || models.embed || models.clip);
   const chats = !models || models.chat;
   return [...(chats ? (["ollama"] as const) : []), ...(searches ? (["chroma"] as const) : [])];
 }

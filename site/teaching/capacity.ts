@@ -1,7 +1,7 @@
 // How fast a shared server must be, from the tokens in the lessons' recordings.
 import { dirname, join } from "node:path";
-import type { Lesson } from "../../lib/kit/notebook.ts";
-import { readRecording } from "../../lib/kit/replay/recording.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
+import { readRecording } from "../../lib/kit/chat/replay/recording.ts";
 import { markdownTable } from "./table.ts";
 
 /** Learners run a cell, change it and run it again. */

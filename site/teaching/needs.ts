@@ -1,5 +1,5 @@
 // What must come before a lesson. Any lesson runs on its own, so this is about understanding it.
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 
 interface Needs {
   /** The lessons whose ideas it uses without teaching them again, less those that they build on. */

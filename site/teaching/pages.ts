@@ -1,5 +1,5 @@
 // The manual, with the parts that follow from the lessons filled in, and the cheat sheet.
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import type { Doc, Site, SiteFile } from "../generate/site.ts";
 import { docUrl } from "../generate/urls.ts";
 import { docPages } from "../pages/docs.ts";

@@ -1,5 +1,5 @@
 // The plans as Markdown, for the instructor's guide and for `npm run class -- plan`.
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import { duration } from "../generate/parts.ts";
 import { lessonLoads } from "./capacity.ts";
 import { needsOf } from "./needs.ts";
@@ -32,7 +32,8 @@ const downloadsOf = (lessons: Lesson[]): string =>
 
 function sittingTable(all: Lesson[], sitting: Sitting, name: Namer, from = 0): string {
   const slots = planSitting(all, sitting);
-  const [taught, spare] = [lessonsIn(slots), sitting.minutes - minutesOf(slots)];
+  const taught = lessonsIn(slots);
+  const spare = sitting.minutes - minutesOf(slots);
   const left = all.filter((it) => sitting.wanted.includes(it.number) && !taught.includes(it));
   const table = markdownTable([
     ["Start", "Minutes", "What"],

@@ -1,5 +1,5 @@
 // Timetables, summed from the lessons' own minutes, so that a new or edited lesson moves them.
-import type { Lesson } from "../../lib/kit/notebook.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 
 const BREAK = 10;
 const LUNCH = 60;
@@ -49,7 +49,8 @@ export function timetable(lessons: Lesson[], setUp: number, withLunch = false): 
   const add = (what: Slot["what"], minutes: number) =>
     slots.push({ start: minutesOf(slots), minutes, what });
   if (setUp) add("Set-up: everyone runs `npm run doctor`", setUp);
-  let [rested, isMorning] = [0, withLunch];
+  let rested = 0;
+  let isMorning = withLunch;
   for (const [index, lesson] of lessons.entries()) {
     const end = minutesOf(slots) + lesson.meta.minutes;
     const isLunch = isMorning && end > MORNING;

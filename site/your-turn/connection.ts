@@ -1,5 +1,5 @@
 // Reaching an Ollama from a page, and telling apart the ways in which that fails.
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 
 /** No request got through. The page then unfolds its advice. */
 export class ConnectionError extends WorkbookError {}

@@ -1,11 +1,11 @@
 // "Your turn": the section at the end of part 1, and the data that it fetches.
 import { join } from "node:path";
-import { KNOWN_MODELS } from "../../lib/kit/chat-model.ts";
-import { readCourses } from "../../lib/kit/course-file.ts";
-import { messageOf } from "../../lib/kit/errors.ts";
+import { KNOWN_MODELS } from "../../lib/kit/services/ollama/models.ts";
+import { readCourses } from "../../lib/kit/tables/course-file.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
 import { drawGraph } from "../../lib/kit/figures/graphs.ts";
-import type { Lesson } from "../../lib/kit/notebook.ts";
-import { root, settings } from "../../lib/kit/settings.ts";
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
+import { root, settings } from "../../lib/kit/system/settings.ts";
 import type { Site } from "../generate/site.ts";
 import { fold } from "../pages/lesson-cells.ts";
 import type { LessonLink } from "../pages/lesson.ts";

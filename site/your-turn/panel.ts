@@ -1,5 +1,5 @@
 // The forms of "Your turn", from the reader's first press of Connect.
-import { messageOf, WorkbookError } from "../../lib/kit/errors.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import type { Trace } from "../../lib/kit/figures/trace.ts";
 import { withCode } from "../render/html.ts";
 import { chatModels, ConnectionError, diagnose, readAddress } from "./connection.ts";
@@ -30,7 +30,8 @@ export function openPanel(panel: HTMLElement): () => Promise<void> {
   const form = find<HTMLFormElement>(".turn-ask");
   const question = find<HTMLInputElement>("[name=question]");
   const models = find<HTMLSelectElement>("[name=model]");
-  const [status, stopButton] = [find(".turn-status"), find("[data-stop]")];
+  const status = find(".turn-status");
+  const stopButton = find("[data-stop]");
   let connected: { baseUrl: string; data: TurnData } | undefined;
   let running: AbortController | undefined;
 

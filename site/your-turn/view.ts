@@ -1,5 +1,5 @@
 // A run in the site's player, while it goes on and once it is over.
-import type { RunData } from "../../lib/kit/figure-data.ts";
+import type { RunData } from "../../lib/kit/figures/data.ts";
 import { START, type Trace } from "../../lib/kit/figures/trace.ts";
 import { mountRunPlayer } from "../client/run-player.ts";
 import { renderRun } from "../render/run-player.ts";

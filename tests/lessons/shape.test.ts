@@ -4,10 +4,10 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import MarkdownIt from "markdown-it";
-import { idsFor, loadCheckers, loadExercises } from "../../lib/kit/exercise.ts";
-import { joinText, notebooksDir } from "../../lib/kit/notebook.ts";
-import { readRecording } from "../../lib/kit/replay/recording.ts";
-import { readSolutions } from "../../lib/kit/solutions.ts";
+import { idsFor, loadCheckers, loadExercises } from "../../lib/kit/lesson/exercise.ts";
+import { joinText, notebooksDir } from "../../lib/kit/lesson/notebook.ts";
+import { readRecording } from "../../lib/kit/chat/replay/recording.ts";
+import { readSolutions } from "../../lib/kit/lesson/solutions.ts";
 import { unsolvedLessons } from "../../scripts/course/unsolved.ts";
 
 const lessons = unsolvedLessons();

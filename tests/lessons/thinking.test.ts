@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
-import { joinText, notebooksDir, readNotebook } from "../../lib/kit/notebook.ts";
+import { joinText, notebooksDir, readNotebook } from "../../lib/kit/lesson/notebook.ts";
 import { startKernel } from "../../scripts/kernel/client.ts";
 import { cells } from "../scripts/kernel/helpers.ts";
 

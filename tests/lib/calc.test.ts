@@ -4,7 +4,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { calc } from "../../lib/calc.ts";
 import { evaluate } from "../../lib/kit/arithmetic/evaluate.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 
 const seeded = { seed: 20, numRuns: 200 };
 
@@ -197,8 +197,8 @@ test("any input gives a number or a message with advice", async () => {
 test("the calculator imports nothing of Node's, so that a browser can run it", () => {
   const lib = new URL("../../lib/", import.meta.url);
   const parts = readdirSync(new URL("kit/arithmetic", lib)).map((name) => `kit/arithmetic/${name}`);
-  for (const file of ["calc.ts", "kit/errors.ts", ...parts]) {
+  for (const file of ["calc.ts", "kit/system/errors.ts", ...parts]) {
     const source = readFileSync(new URL(file, lib), "utf8");
-    assert.doesNotMatch(source, /from "(node:|\.\.\/(?!errors))/, file);
+    assert.doesNotMatch(source, /from "(node:|\.\.\/(?!system\/errors))/, file);
   }
 });

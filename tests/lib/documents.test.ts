@@ -11,18 +11,18 @@ import { strToU8, zipSync } from "fflate";
 import { chunk } from "../../lib/chunks.ts";
 import * as documents from "../../lib/documents.ts";
 import { embed } from "../../lib/embeddings.ts";
-import { dropCollections } from "../../lib/kit/collections.ts";
+import { dropCollections } from "../../lib/kit/vectors/collections.ts";
 import { HANDBOOK, handbookQuestions } from "../../lib/kit/documents/questions.ts";
 import { pagesOf, readDocument } from "../../lib/kit/documents/read.ts";
 import { openStore, writeEntry } from "../../lib/kit/documents/store.ts";
-import { embedDocument } from "../../lib/kit/embedder.ts";
-import { prepareReranker } from "../../lib/kit/reranker/index.ts";
-import { ensureChroma } from "../../lib/kit/services.ts";
-import { root, settings } from "../../lib/kit/settings.ts";
-import { loadTransformers } from "../../lib/kit/transformers.ts";
-import { workspaceId } from "../../lib/kit/workspace-id.ts";
+import { embedDocument } from "../../lib/kit/vectors/embedder.ts";
+import { prepareReranker } from "../../lib/kit/vectors/reranker/index.ts";
+import { ensureChroma } from "../../lib/kit/services/index.ts";
+import { root, settings } from "../../lib/kit/system/settings.ts";
+import { loadTransformers } from "../../lib/kit/vectors/transformers.ts";
+import { workspaceId } from "../../lib/kit/system/workspace-id.ts";
 import { makePdf } from "../../scripts/samples/make-pdf.ts";
-import { pretendOllama } from "./kit/pretend-ollama.ts";
+import { pretendOllama } from "./kit/services/pretend-ollama.ts";
 
 const { deleteDocument, findPassages, flat, ingest, listDocuments, searchDocuments } = documents;
 const fixture = (name) => readFileSync(join(import.meta.dirname, "fixtures", name));
@@ -72,7 +72,8 @@ describe("readers", () => {
   test("the handbook's PDF says what its text says, columns and tables included", async () => {
     const plain = ({ text }) => flat(text.replaceAll(" | ", " ")).replaceAll("-", "");
     const [pdf, text] = [HANDBOOK, join(root, "data", "handbook.txt")].map(readDocument);
-    const [printed, written] = [await pdf, await text];
+    const printed = await pdf;
+    const written = await text;
     assert.equal(printed.length, 15);
     assert.deepEqual(printed.slice(1).map(plain), written.slice(1).map(plain));
     const { tuning, test } = handbookQuestions();
@@ -92,7 +93,8 @@ describe("readers", () => {
   test("two columns read in order, however the file draws them", async () => {
     const title = [200, 110, "T0 a title that stands over both of the columns"];
     for (const short of [() => false, (i) => i % 3 > 0]) {
-      const [left, right] = [column(60, "L", short), column(310, "R", short)];
+      const left = column(60, "L", short);
+      const right = column(310, "R", short);
       const across = left.flatMap((line, i) => [line, right[i]]);
       for (const drawn of [[...left, ...right], [...right, ...left], across]) {
         assert.deepEqual(await order([title, ...drawn]), labels([title, ...left, ...right]));
@@ -101,13 +103,15 @@ describe("readers", () => {
   });
 
   test("a line that runs into the gutter does not split the columns", async () => {
-    const [left, right] = [column(60, "L"), column(270, "R")];
+    const left = column(60, "L");
+    const right = column(270, "R");
     left[12][2] += " and more";
     assert.deepEqual(await order([...left, ...right]), labels([...left, ...right]));
   });
 
   test("a table reads across", async () => {
-    const [left, right] = [column(60, "L", () => true), column(310, "R")];
+    const left = column(60, "L", () => true);
+    const right = column(310, "R");
     const across = left.flatMap((line, i) => [line, right[i]]);
     assert.deepEqual(await order(across), labels(across));
   });
@@ -272,7 +276,8 @@ describe("the index", async () => {
   });
 
   test("an entry of version 1 is read, and a newer one is reported and kept", async () => {
-    const [store, entry] = [await openStore(), JSON.parse(fixture("document-entry-v1.json"))];
+    const store = await openStore();
+    const entry = JSON.parse(fixture("document-entry-v1.json"));
     await writeEntry(store, entry);
     assert.deepEqual(await listDocuments(), [{ id: "lease.pdf", pages: 2, passages: 3 }]);
     await writeEntry(store, { ...entry, version: 2 });

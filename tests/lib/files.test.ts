@@ -6,9 +6,9 @@ import { join, win32 } from "node:path";
 import { afterEach, beforeEach, test } from "node:test";
 import fc from "fast-check";
 import { writeText } from "../../lib/files.ts";
-import { WorkbookError } from "../../lib/kit/errors.ts";
-import { safeParts } from "../../lib/kit/file-name.ts";
-import { saveFile } from "../../lib/kit/save-file.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { safeParts } from "../../lib/kit/system/file-name.ts";
+import { saveFile } from "../../lib/kit/system/save-file.ts";
 
 let sandbox: string, files: string, outside: string;
 

@@ -4,7 +4,7 @@ import { AIMessage, HumanMessage } from "@langchain/core/messages";
 import { END } from "@langchain/langgraph";
 import { calc } from "../../lib/calc.ts";
 import { buildAgent, shouldContinue } from "../../lib/graph.ts";
-import { callsTool, scriptedModel } from "../../lib/kit/scripted-model.ts";
+import { callsTool, scriptedModel } from "../../lib/kit/chat/scripted-model.ts";
 import { SYSTEM_PROMPT } from "../../lib/state.ts";
 
 const question = () => ({ messages: [new HumanMessage("Go.")] });

@@ -8,12 +8,12 @@ import sharp from "sharp";
 import { embedCaptions, embedPictures } from "../../lib/clip.ts";
 import { similarity } from "../../lib/embeddings.ts";
 import { asCaption, fence, findImages, findSimilarImages, searchImages } from "../../lib/images.ts";
-import { prepareClip } from "../../lib/kit/clip-model.ts";
-import { dropCollections } from "../../lib/kit/collections.ts";
+import { prepareClip } from "../../lib/kit/vectors/picture-model.ts";
+import { dropCollections } from "../../lib/kit/vectors/collections.ts";
 import { indexPictures, oneLine, readPicture } from "../../lib/kit/pictures/index.ts";
-import { ensureChroma } from "../../lib/kit/services.ts";
-import { root } from "../../lib/kit/settings.ts";
-import { workspaceId } from "../../lib/kit/workspace-id.ts";
+import { ensureChroma } from "../../lib/kit/services/index.ts";
+import { root } from "../../lib/kit/system/settings.ts";
+import { workspaceId } from "../../lib/kit/system/workspace-id.ts";
 import { embedColours, folderWith, HEIC, png } from "./kit/pictures/support.ts";
 
 const samples = join(root, "images");
@@ -69,7 +69,8 @@ test("a picture from elsewhere finds its like", async () => {
 
 test("another folder or another model has an index of its own", async (t) => {
   const files = { "a.png": await png([1, 2, 3]) };
-  const [one, two] = [folderWith(files), folderWith({ ...files, "b.png": await png([4, 5, 6]) })];
+  const one = folderWith(files);
+  const two = folderWith({ ...files, "b.png": await png([4, 5, 6]) });
   const embedded = async (dir: string) => (await indexPictures(dir, embedColours)).report.embedded;
   assert.deepEqual([await embedded(two), await embedded(one), await embedded(two)], [2, 1, 0]);
   assert.equal(await embedded(`${one}/../${one.split(/[\\/]/).at(-1)}/`), 0);

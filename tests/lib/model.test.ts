@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { createModel } from "../../lib/model.ts";
-import { pretendOllama } from "./kit/pretend-ollama.ts";
+import { pretendOllama } from "./kit/services/pretend-ollama.ts";
 
 const ollama = await pretendOllama();
 after(ollama.close);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { clip } from "../../lib/kit/search.ts";
+import { truncate } from "../../lib/kit/system/truncate.ts";
 import { looksLikeCode, namedCourses, splitLevel } from "../../lib/query.ts";
 import { fuse, keywordSearch, strong, words } from "../../lib/ranking.ts";
 
@@ -101,10 +101,10 @@ test("any code is found by itself, and no level or query breaks the patterns", (
 });
 
 test("clip gives one short line", () => {
-  assert.equal(clip("one two, three four", 12), "one two…");
+  assert.equal(truncate("one two, three four", 12), "one two…");
   const property = fc.property(fc.string({ unit: "binary" }), (text) => {
-    assert.ok([...clip(`${text}\n${text}`, 8)].length <= 8);
-    assert.doesNotMatch(clip(`${text}\n${text}`, 8), /\n|\p{Surrogate}/u);
+    assert.ok([...truncate(`${text}\n${text}`, 8)].length <= 8);
+    assert.doesNotMatch(truncate(`${text}\n${text}`, 8), /\n|\p{Surrogate}/u);
   });
   fc.assert(property, { seed: 3 });
 });

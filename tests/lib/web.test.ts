@@ -5,14 +5,15 @@ import { createServer } from "node:http";
 import { after, beforeEach, describe, test } from "node:test";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { readableText } from "../../lib/kit/readable.ts";
+import { readableText } from "../../lib/kit/documents/html.ts";
 import { isAllowed, isPublic } from "../../lib/kit/web/address.ts";
 import { guardedFetch } from "../../lib/kit/web/fetch.ts";
 import { shortlist } from "../../lib/kit/web/shortlist.ts";
 import { excerpt, fetchPage, findPages, readPage, searchWeb } from "../../lib/web.ts";
 import { makePdf } from "../../scripts/samples/make-pdf.ts";
 
-let [requests, connections] = [[], 0];
+let requests = [];
+let connections = 0;
 let handle;
 const server = createServer((request, response) => {
   const url = new URL(request.url, `http://${request.headers.host}`);
@@ -257,7 +258,8 @@ describe("SearXNG", () => {
     });
 
   test("pages until nothing is new, and keeps only web pages", async () => {
-    const [a, b] = [`${site}/a`, `${site}/b`];
+    const a = `${site}/a`;
+    const b = `${site}/b`;
     handle = (response, { searchParams }) =>
       response.end(reply(searchParams.get("pageno") === "1" ? [a, null, "magnet:?x"] : [a, b]));
     const title = "A [0m title";

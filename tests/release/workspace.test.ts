@@ -5,11 +5,11 @@ import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { connectChroma } from "../../lib/kit/collections.ts";
+import { connectChroma } from "../../lib/kit/vectors/collections.ts";
 import { listDocuments, nearestPassages } from "../../lib/kit/documents/store.ts";
-import { ensureChroma } from "../../lib/kit/services.ts";
-import { DEFAULT_EMBED_MODEL } from "../../lib/kit/settings.ts";
-import { workspaceId } from "../../lib/kit/workspace-id.ts";
+import { ensureChroma } from "../../lib/kit/services/index.ts";
+import { DEFAULT_EMBED_MODEL } from "../../lib/kit/system/settings.ts";
+import { workspaceId } from "../../lib/kit/system/workspace-id.ts";
 import { openDrafts } from "../../projects/draft/drafts.ts";
 
 const fixtures = join(import.meta.dirname, "fixtures");

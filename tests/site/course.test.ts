@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import fc from "fast-check";
-import { root } from "../../lib/kit/settings.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { contrast, readableAccent } from "../../site/generate/colour.ts";
 import { readCourse } from "../../site/generate/course.ts";
 import { readText } from "../../site/generate/site.ts";

@@ -1,7 +1,7 @@
 // A reader who knows nothing should not be able to pass by length or by position.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { listLessons } from "../../lib/kit/notebook.ts";
+import { listLessons } from "../../lib/kit/lesson/notebook.ts";
 
 const lessons = listLessons();
 const questions = lessons.flatMap(({ meta }) => meta.quiz);

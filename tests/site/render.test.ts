@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import fc from "fast-check";
-import { root } from "../../lib/kit/settings.ts";
+import { root } from "../../lib/kit/system/settings.ts";
 import { createSearch } from "../../site/client/search.ts";
 import { exportsOf } from "../../site/generate/exports.ts";
 import { loadSite } from "../../site/generate/site.ts";

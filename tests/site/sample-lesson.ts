@@ -1,7 +1,7 @@
 // A made-up lesson with one of every output, and markup wherever a model or a tool could put it.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { FIGURE_MIME, FIGURE_VERSION } from "../../lib/kit/figure-data.ts";
+import { FIGURE_MIME, FIGURE_VERSION } from "../../lib/kit/figures/data.ts";
 
 export const MARKUP = `</pre></code><img class="injected" src="x" onerror="window.injected=1"><script>window.injected=1</script> &amp; "'`;
 export const SAMPLE_CODE = `\nconst tag = "<b>&amp;</b>";\n\tconst long = "${"word ".repeat(40)}";  \n\n// naïve 🙂`;

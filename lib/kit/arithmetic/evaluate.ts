@@ -1,7 +1,7 @@
 // mathjs parses the expression, and this file walks the tree. Nothing reaches mathjs's own
 // evaluator, which has variables, matrices and loops. No file here needs Node.
 import type { BigNumber, MathJsInstance, MathNode } from "mathjs";
-import { WorkbookError } from "../errors.ts";
+import { WorkbookError } from "../system/errors.ts";
 import {
   functions,
   MAX_DIGITS,
@@ -112,7 +112,8 @@ function format(result: BigNumber): string {
 }
 
 function nestingOf(text: string): number {
-  let [depth, deepest] = [0, 0];
+  let depth = 0;
+  let deepest = 0;
   for (const character of text) {
     if (character === "(") deepest = Math.max(deepest, ++depth);
     if (character === ")") depth--;

@@ -1,6 +1,6 @@
 // The allow-list: every operator and function that the calculator knows, on decimal numbers.
 import type { BigNumber } from "mathjs";
-import { WorkbookError } from "../errors.ts";
+import { WorkbookError } from "../system/errors.ts";
 
 /** Numbers stay between 10^-MAX_DIGITS and 10^MAX_DIGITS, so a whole number is always exact. */
 export const MAX_DIGITS = 400;

@@ -1,5 +1,5 @@
 // Turns arithmetic as people write it into the plain notation that mathjs's parser reads.
-import { WorkbookError } from "../errors.ts";
+import { WorkbookError } from "../system/errors.ts";
 import { functions, outOfRange } from "./functions.ts";
 import { ungroup } from "./separators.ts";
 

@@ -1,6 +1,6 @@
 // A comma between digits may group thousands, separate arguments or mark decimals. Where more
 // than one reading is possible, the calculator asks instead of guessing.
-import { WorkbookError } from "../errors.ts";
+import { WorkbookError } from "../system/errors.ts";
 import { functions } from "./functions.ts";
 
 const DIGITS_WITH_COMMAS = /(?<![\d.])[\d.]+(?:,[\d.]+)+/g;

@@ -1,9 +1,9 @@
 // Brings the index up to date with a file or a folder.
 import { statSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
-import { whileUpdating } from "../collections.ts";
-import { codeOf, WorkbookError } from "../errors.ts";
-import { root } from "../settings.ts";
+import { whileUpdating } from "../vectors/collections.ts";
+import { codeOf, WorkbookError } from "../system/errors.ts";
+import { root } from "../system/settings.ts";
 import { listFiles, printable, type DocumentFile, type Skipped } from "./list.ts";
 import { pagesOf, readBytes, type Page } from "./read.ts";
 import * as index from "./store.ts";
@@ -75,7 +75,8 @@ const keyOf = (file: DocumentFile): string => fingerprint(relative(root, file.pa
 async function ingestFile(run: Run, file: DocumentFile): Promise<void> {
   const { store, entries, report } = run;
   const bytes = await readBytes(file.path, file.name).catch(unreadable);
-  const [key, hash] = [keyOf(file), fingerprint(bytes)];
+  const key = keyOf(file);
+  const hash = fingerprint(bytes);
   const revision = fingerprint(`${READER_VERSION} ${key} ${hash}`);
   const movedFrom = [...entries.values()].filter((one) => one.hash === hash && isGone(one));
 
@@ -126,7 +127,8 @@ function newEntry(file: DocumentFile, others: index.Entry[]): index.Entry {
   const taken = new Set(others.map(({ id }) => id));
   const steps = printable(file.path).split(sep);
   const longer = steps.map((_, i) => steps.slice(-i - 1).join("/"));
-  const [key, path] = [keyOf(file), relative(root, file.path)];
+  const key = keyOf(file);
+  const path = relative(root, file.path);
   const names = [file.name, ...longer.filter((one) => one.length > file.name.length)];
   const id = names.find((one) => !taken.has(one)) ?? `${file.name} (${key.slice(0, 6)})`;
   const empty = { revision: "", hash: "", pages: 0, passages: 0, gaps: "" };

@@ -15,7 +15,8 @@ export interface Scrap {
 export type Line = Scrap[];
 
 /** In font sizes: the least gap between columns, and the most between words of one phrase. */
-const [GUTTER, WORD_GAP] = [0.7, 1.6];
+const GUTTER = 0.7;
+const WORD_GAP = 1.6;
 const MIN_COLUMN_LINES = 3;
 
 const right = (scrap: Scrap): number => scrap.x + scrap.width;
@@ -104,7 +105,8 @@ function findColumns(rows: Line[]): Scrap[][] | undefined {
       const sides = [scraps.filter(({ x }) => x < edge), scraps.filter(({ x }) => x >= edge)];
       if (!areColumns(sides[0], sides[1])) continue;
       const from = rows.indexOf(band[0]);
-      const [above, below] = [rows.slice(0, from), rows.slice(from + band.length)];
+      const above = rows.slice(0, from);
+      const below = rows.slice(from + band.length);
       best = { height: band.length, parts: [above.flat(), ...sides, below.flat()] };
     }
   }

@@ -1,7 +1,7 @@
 // Finds the files that a path stands for, without opening any.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { codeOf, WorkbookError } from "../errors.ts";
+import { codeOf, WorkbookError } from "../system/errors.ts";
 
 export const MAX_FILES = 10_000;
 

@@ -1,6 +1,6 @@
 // A PDF's text, one page at a time, through PDF.js.
 import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
-import { messageOf, WorkbookError } from "../errors.ts";
+import { messageOf, WorkbookError } from "../system/errors.ts";
 import { pageText, readingOrder, type Scrap } from "./layout.ts";
 import type { Page } from "./read.ts";
 import { lineMender, withoutRunningHeads, type Sheet } from "./tidy.ts";

@@ -1,7 +1,7 @@
 // The model-labelled questions about the sample handbook. data/README.md describes them.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { root } from "../settings.ts";
+import { root } from "../system/settings.ts";
 
 export interface LabelledQuestion {
   question: string;

@@ -4,10 +4,10 @@ import { readFile, stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import iconv from "iconv-lite";
-import { decodeText } from "../decode.ts";
-import { codeOf, messageOf, WorkbookError } from "../errors.ts";
-import { formatBytes } from "../meter.ts";
-import { wholeText } from "../readable.ts";
+import { decodeText } from "../system/decode.ts";
+import { codeOf, messageOf, WorkbookError } from "../system/errors.ts";
+import { formatBytes } from "../system/meter.ts";
+import { wholeText } from "./html.ts";
 
 /** A page, or the whole text of a file that has no pages. A page with no text has "". */
 export interface Page {
@@ -136,10 +136,8 @@ async function readDocx(bytes: Buffer, name: string): Promise<string> {
       "Open it, and save a copy as DOCX with no password.",
     );
   }
-  const [{ default: mammoth }, { unzipSync, zipSync }] = [
-    await import("mammoth"),
-    await import("fflate"),
-  ];
+  const { default: mammoth } = await import("mammoth");
+  const { unzipSync, zipSync } = await import("fflate");
   try {
     let xmlBytes = 0;
     const parts = unzipSync(bytes, {

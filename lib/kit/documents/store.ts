@@ -2,10 +2,15 @@
 // A passage counts only while its document's entry names its revision. A new revision is written
 // beside the old one and takes over in a single write, so a kill never leaves half a document.
 import type { Collection, Where } from "chromadb";
-import { openCollection, storedMetadata, usingChroma, whileUpdating } from "../collections.ts";
-import { WorkbookError } from "../errors.ts";
-import type { Match } from "../search.ts";
-import { settings } from "../settings.ts";
+import {
+  openCollection,
+  storedMetadata,
+  usingChroma,
+  whileUpdating,
+} from "../vectors/collections.ts";
+import { WorkbookError } from "../system/errors.ts";
+import type { Match } from "../vectors/search.ts";
+import { settings } from "../system/settings.ts";
 
 export const ENTRY_VERSION = 1;
 

@@ -1,5 +1,5 @@
-import { embedDocument } from "../embedder.ts";
-import { settings } from "../settings.ts";
+import { embedDocument } from "../vectors/embedder.ts";
+import { settings } from "../system/settings.ts";
 
 /** About 15 MB with the default model. */
 const MAX_REMEMBERED = 5000;

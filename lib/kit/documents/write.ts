@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import type { Collection } from "chromadb";
 import { chunk } from "../../chunks.ts";
-import { upsertRecords } from "../collections.ts";
-import { embedDocument } from "../embedder.ts";
+import { upsertRecords } from "../vectors/collections.ts";
+import { embedDocument } from "../vectors/embedder.ts";
 import type { Page } from "./read.ts";
 import type { Entry, PassageMetadata } from "./store.ts";
 

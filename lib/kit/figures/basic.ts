@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { kernel } from "../cell.ts";
-import type { BarsData, MessagesData, ProgressData, TableData, TextData } from "../figure-data.ts";
-import { settings } from "../settings.ts";
+import { kernel } from "../system/cell.ts";
+import type { BarsData, MessagesData, ProgressData, TableData, TextData } from "./data.ts";
+import { settings } from "../system/settings.ts";
 import { describe, describeMessage, formatNumber, shorten } from "./describe.ts";
 import { bundleOf, Figure } from "./figure.ts";
 

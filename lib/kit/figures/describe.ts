@@ -1,5 +1,5 @@
 // Values and LangChain messages as plain data, recognised by shape so that nothing need be loaded.
-import type { MessageData, StateChange, ToolCallData } from "../figure-data.ts";
+import type { MessageData, StateChange, ToolCallData } from "./data.ts";
 
 /** More than a screenful of one value helps nobody, and it is saved in the notebook. */
 const MAX_TEXT = 20_000;

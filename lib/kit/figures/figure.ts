@@ -1,5 +1,5 @@
-import { kernel, type MimeBundle } from "../cell.ts";
-import { FIGURE_MIME, FIGURE_VERSION, type FigureData } from "../figure-data.ts";
+import { kernel, type MimeBundle } from "../system/cell.ts";
+import { FIGURE_MIME, FIGURE_VERSION, type FigureData } from "./data.ts";
 import { toHtml, toText } from "./render.ts";
 
 /** Something to look at. End a cell on it, or pass it to show(). */

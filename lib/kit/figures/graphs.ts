@@ -1,6 +1,6 @@
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
-import { WorkbookError } from "../errors.ts";
-import type { DiagramData, EdgeData, GraphData, RunData } from "../figure-data.ts";
+import { WorkbookError } from "../system/errors.ts";
+import type { DiagramData, EdgeData, GraphData, RunData } from "./data.ts";
 import type { Captioned } from "./basic.ts";
 import { Figure } from "./figure.ts";
 import { describeSvg, layOut } from "./svg.ts";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { WorkbookError } from "../errors.ts";
-import type { HeatMapData, ThumbnailsData } from "../figure-data.ts";
+import { WorkbookError } from "../system/errors.ts";
+import type { HeatMapData, ThumbnailsData } from "./data.ts";
 import type { Captioned } from "./basic.ts";
 import { Figure } from "./figure.ts";
 

@@ -1,5 +1,5 @@
 // Turns any figure's data into script-free HTML and into plain text. Runs in a browser too.
-import type { FigureData } from "../figure-data.ts";
+import type { FigureData } from "./data.ts";
 import { framed } from "./html.ts";
 import * as charts from "./views/charts.ts";
 import * as conversation from "./views/conversation.ts";

@@ -1,6 +1,6 @@
 // Lays a graph out with Graphviz, offline, and rewrites its SVG into the form that GraphData describes.
 import type { Graph, Viz } from "@viz-js/viz";
-import { WorkbookError } from "../errors.ts";
+import { WorkbookError } from "../system/errors.ts";
 
 /** Graphviz writes an edge's ends into its id, and this tells them apart. */
 const BETWEEN = "⇢";

@@ -1,5 +1,5 @@
-import { WorkbookError } from "../errors.ts";
-import type { DiagramData } from "../figure-data.ts";
+import { WorkbookError } from "../system/errors.ts";
+import type { DiagramData } from "./data.ts";
 import type { Captioned } from "./basic.ts";
 import { Figure } from "./figure.ts";
 
@@ -11,7 +11,10 @@ export interface Span {
   ended: number;
 }
 
-const [LEFT, PLOT, RIGHT, ROW] = [120, 400, 24, 24];
+const LEFT = 120;
+const PLOT = 400;
+const RIGHT = 24;
+const ROW = 24;
 const MAX_LABEL = 18;
 
 /** A row for each job: a line while it waited, then a bar while it was worked on. */
@@ -28,7 +31,8 @@ export function timeline(spans: readonly Span[], { caption }: Captioned = {}): F
 
   const rows = spans.map(({ label, sent, started, ended }, index) => {
     const y = ROW * (index + 0.5);
-    const [from, to] = [x(started), x(ended)];
+    const from = x(started);
+    const to = x(ended);
     const name = label.length > MAX_LABEL ? `${label.slice(0, MAX_LABEL - 1)}…` : label;
     return (
       text(LEFT - 8, y + 4, "end", name) +
@@ -43,7 +47,8 @@ export function timeline(spans: readonly Span[], { caption }: Captioned = {}): F
     (tick) =>
       line(`M${x(zero + tick)},${axis}v4`) + text(x(zero + tick), axis + 17, "middle", `${tick} s`),
   );
-  const [width, height] = [LEFT + PLOT + RIGHT, axis + 24];
+  const width = LEFT + PLOT + RIGHT;
+  const height = axis + 24;
   const svg =
     `<svg width="${width}pt" height="${height}pt" viewBox="0 0 ${width} ${height}" ` +
     `xmlns="http://www.w3.org/2000/svg" class="wb-graph" ` +

@@ -1,5 +1,5 @@
 // Runs a LangGraph graph and notes what each node did. Runs in a browser too.
-import type { EdgeData, RunData, RunStep, StateChange } from "../figure-data.ts";
+import type { EdgeData, RunData, RunStep, StateChange } from "./data.ts";
 import { describe, describeChange, shorten } from "./describe.ts";
 
 export const START = "__start__";

@@ -4,8 +4,8 @@ import { closeSync, mkdirSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type Sqlite from "libsql";
-import { codeOf, messageOf, WorkbookError } from "../errors.ts";
-import { settings } from "../settings.ts";
+import { codeOf, messageOf, WorkbookError } from "../system/errors.ts";
+import { settings } from "../system/settings.ts";
 
 type Value = string | number | null;
 

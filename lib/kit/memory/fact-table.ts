@@ -1,7 +1,7 @@
 // Facts as rows. The text is the record; a vector is only a cache, made again for another model.
 import { embed } from "../../embeddings.ts";
-import { WorkbookError } from "../errors.ts";
-import { settings } from "../settings.ts";
+import { WorkbookError } from "../system/errors.ts";
+import { settings } from "../system/settings.ts";
 import type { Database } from "./database.ts";
 
 export interface Fact {

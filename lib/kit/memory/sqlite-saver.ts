@@ -13,7 +13,7 @@ import {
   type CheckpointTuple,
   type PendingWrite,
 } from "@langchain/langgraph-checkpoint";
-import { WorkbookError } from "../errors.ts";
+import { WorkbookError } from "../system/errors.ts";
 import { damaged, type Database } from "./database.ts";
 import { loadList, saveList } from "./lists.ts";
 

@@ -1,10 +1,10 @@
 // The plumbing under picture search: reading files, and keeping a folder's index up to date.
 import type { Collection } from "chromadb";
-import { CLIP, clipId, clipName, usesStandIn } from "../clip-model.ts";
-import { openCollection } from "../collections.ts";
-import { WorkbookError } from "../errors.ts";
+import { CLIP, clipId, clipName, usesStandIn } from "../vectors/picture-model.ts";
+import { openCollection } from "../vectors/collections.ts";
+import { WorkbookError } from "../system/errors.ts";
 import { progressBar } from "../figures/basic.ts";
-import { settings } from "../settings.ts";
+import { settings } from "../system/settings.ts";
 import { listPictures, realFolder } from "./list.ts";
 import type { Skipped } from "./skipped.ts";
 import { skippedFile, syncPictures, type EmbedPictures, type SyncReport } from "./sync.ts";

@@ -1,7 +1,7 @@
 // Finds the pictures in a folder, without opening any.
 import { readdirSync, realpathSync, statSync, type Dirent } from "node:fs";
 import { join, sep } from "node:path";
-import { codeOf, WorkbookError } from "../errors.ts";
+import { codeOf, WorkbookError } from "../system/errors.ts";
 import { cannotOpen, isPictureName, type PictureError } from "./read.ts";
 
 export const MAX_PICTURES = 100_000;
@@ -49,7 +49,8 @@ export function listPictures(folder: string, limit = MAX_PICTURES): Listing {
     const entries = readdirSync(real, { withFileTypes: true });
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       if (IGNORED.test(entry.name)) continue;
-      const [id, path] = [prefix + entry.name, join(real, entry.name)];
+      const id = prefix + entry.name;
+      const path = join(real, entry.name);
       try {
         visit(entry, id, path);
       } catch (error) {

@@ -3,9 +3,9 @@ import { open } from "node:fs/promises";
 import { extname } from "node:path";
 import type { RawImage } from "@xenova/transformers";
 import type { Sharp } from "sharp";
-import { codeOf, messageOf, WorkbookError } from "../errors.ts";
-import { formatBytes } from "../meter.ts";
-import { loadTransformers } from "../transformers.ts";
+import { codeOf, messageOf, WorkbookError } from "../system/errors.ts";
+import { formatBytes } from "../system/meter.ts";
+import { loadTransformers } from "../vectors/transformers.ts";
 
 export const MAX_BYTES = 100e6;
 /** A baseline JPEG shrinks as it streams in. Other formats may need all their pixels in memory. */

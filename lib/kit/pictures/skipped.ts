@@ -2,7 +2,7 @@
 import { readFile, rename } from "node:fs/promises";
 import { writeFile } from "atomically";
 import { z } from "zod";
-import { codeOf } from "../errors.ts";
+import { codeOf } from "../system/errors.ts";
 
 const VERSION = 1;
 

@@ -11,9 +11,9 @@ import {
   upsertRecords,
   usingChroma,
   whileUpdating,
-} from "../collections.ts";
-import { sha256Of } from "../download.ts";
-import { settings } from "../settings.ts";
+} from "../vectors/collections.ts";
+import { sha256Of } from "../system/download.ts";
+import { settings } from "../system/settings.ts";
 import type { Listing, PictureFile } from "./list.ts";
 import { cannotOpen, checkPicture, PictureError, readPicture } from "./read.ts";
 import { readSkipped, writeSkipped, type Skipped } from "./skipped.ts";

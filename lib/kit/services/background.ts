@@ -15,10 +15,10 @@ import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { WorkbookError } from "../errors.ts";
-import { shortHash } from "../hash.ts";
-import { withLock } from "../lock.ts";
-import { root, settings } from "../settings.ts";
+import { WorkbookError } from "../system/errors.ts";
+import { shortHash } from "../system/hash.ts";
+import { withLock } from "../system/lock.ts";
+import { root, settings } from "../system/settings.ts";
 import { birthOf } from "./birth.mjs";
 import { freePort, isListening, loopback } from "./network.ts";
 
@@ -116,11 +116,9 @@ async function start(service: Service): Promise<ServiceRecord> {
   const port = await freePort(service.port);
   const { argv, env, details = {} } = service.launch(port);
   const record = { version: 1, id: randomUUID(), name, url: loopback(port), root, folder, details };
-  const [recordFile, claimFile, logFile] = [
-    recordFileOf(service),
-    claimFileOf(service),
-    logFileOf(service),
-  ];
+  const recordFile = recordFileOf(service);
+  const claimFile = claimFileOf(service);
+  const logFile = logFileOf(service);
   if (folder) mkdirSync(folder, { recursive: true });
   if (claimFile) writeFileSync(claimFile, record.id);
 

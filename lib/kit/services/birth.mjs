@@ -14,7 +14,8 @@ export function birthOf(pid) {
     if (process.platform === "linux") {
       const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
       const [state, ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-      const [threads, started] = [fields[16], fields[18]];
+      const threads = fields[16];
+      const started = fields[18];
       // A process shows as a zombie while its other threads still hold its port and files.
       return state === "Z" && Number(threads) <= 1 ? undefined : started;
     }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { WorkbookError } from "../errors.ts";
-import { shortHash } from "../hash.ts";
-import { settings } from "../settings.ts";
+import { WorkbookError } from "../system/errors.ts";
+import { shortHash } from "../system/hash.ts";
+import { settings } from "../system/settings.ts";
 import { ensureRunning, type Service } from "./background.ts";
 import { getJson, isListening, parseAddress } from "./network.ts";
 import { hasPythonPart, privatePython } from "./programs.ts";

@@ -1,5 +1,5 @@
 import { connect, createServer, isIPv6, type AddressInfo } from "node:net";
-import { WorkbookError } from "../errors.ts";
+import { WorkbookError } from "../system/errors.ts";
 
 export const loopback = (port: number): string => `http://127.0.0.1:${port}`;
 

@@ -3,7 +3,7 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
-import { settings } from "../settings.ts";
+import { settings } from "../system/settings.ts";
 
 const windows = process.platform === "win32";
 const executable = (name: string): string => (windows ? `${name}.exe` : name);

@@ -5,11 +5,11 @@ import { request as httpsRequest } from "node:https";
 import { isIP, type LookupFunction } from "node:net";
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
-import { codeOf, messageOf, WorkbookError } from "../errors.ts";
-import { formatBytes } from "../meter.ts";
-import { clip } from "../search.ts";
+import { codeOf, messageOf, WorkbookError } from "../system/errors.ts";
+import { formatBytes } from "../system/meter.ts";
+import { truncate } from "../system/truncate.ts";
 import { portOf } from "../services/network.ts";
-import { settings } from "../settings.ts";
+import { settings } from "../system/settings.ts";
 import { isAllowed, isPublic } from "./address.ts";
 import { currentNetwork, type Resolver } from "./network.ts";
 
@@ -48,7 +48,7 @@ export class HttpError extends WorkbookError {
   ) {
     const later = status === 429 || status >= 500;
     super(
-      `${clip(url.href, 200)} answered with status ${status}.`,
+      `${truncate(url.href, 200)} answered with status ${status}.`,
       later ? "Try again later." : "Search for another page.",
     );
   }
@@ -93,7 +93,7 @@ export async function guardedFetch(address: string, options: FetchOptions = {}):
     const proxy = settings.hasProxy ? " The web tools do not go through HTTPS_PROXY." : "";
     throw new WorkbookError(problem, `Check the address and your connection.${proxy}`, { cause });
   }
-  const problem = `${clip(address, 200)} redirects more than ${LIMITS.redirects} times.`;
+  const problem = `${truncate(address, 200)} redirects more than ${LIMITS.redirects} times.`;
   throw new WorkbookError(problem, "Search for another page.");
 }
 
@@ -101,7 +101,7 @@ function parseUrl(address: string, base?: URL): URL {
   const fits = address.length <= LIMITS.urlLength && URL.canParse(address, base?.href);
   const url = fits ? new URL(address, base) : undefined;
   if (!url || !["http:", "https:"].includes(url.protocol)) {
-    const problem = `"${clip(address, 80)}" is not a web address.`;
+    const problem = `"${truncate(address, 80)}" is not a web address.`;
     throw new WorkbookError(problem, "Give a whole one, that starts with http:// or https://.");
   }
   if (url.username || url.password) {
@@ -163,7 +163,7 @@ const UNPACKERS = new Map<string, () => Transform>([
 
 async function readBody(response: IncomingMessage, url: URL, maxBytes: number): Promise<Buffer> {
   const tooLarge = new WorkbookError(
-    `${clip(url.href, 200)} is over the limit of ${formatBytes(maxBytes)}.`,
+    `${truncate(url.href, 200)} is over the limit of ${formatBytes(maxBytes)}.`,
     "Download it yourself, and add it as a file.",
   );
   if (Number(response.headers["content-length"]) > maxBytes) throw tooLarge;

@@ -1,7 +1,7 @@
 // What the WEB setting lets a fetch reach: nothing, the sample site alone, or the internet.
 import { lookup } from "node:dns/promises";
-import { WorkbookError } from "../errors.ts";
-import { settings } from "../settings.ts";
+import { WorkbookError } from "../system/errors.ts";
+import { settings } from "../system/settings.ts";
 
 /** Where a name leads. `port` replaces the URL's, for a server that took any free port. */
 export type Resolver = (hostname: string) => Promise<{ address: string; port?: number }[]>;

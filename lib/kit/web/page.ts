@@ -2,9 +2,9 @@
 import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
 import { cleanText, pagesOf } from "../documents/read.ts";
-import { messageOf, WorkbookError } from "../errors.ts";
-import { readableText, titleOf } from "../readable.ts";
-import { clip } from "../search.ts";
+import { messageOf, WorkbookError } from "../system/errors.ts";
+import { readableText, titleOf } from "../documents/html.ts";
+import { truncate } from "../system/truncate.ts";
 import { guardedFetch, type Fetched, type FetchOptions } from "./fetch.ts";
 
 export interface WebPage {
@@ -19,13 +19,13 @@ const DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.doc
 
 export async function readPage(address: string, options?: FetchOptions): Promise<WebPage> {
   const fetched = await guardedFetch(address, options);
-  const name = clip(fetched.url, 200);
+  const name = truncate(fetched.url, 200);
   const { title = "", text } = await extract(fetched, name);
   if (!text.trim()) {
     const fix = "It may be a scan, or need JavaScript or a login. Search for another page.";
     throw new WorkbookError(`${name} has no text that can be read.`, fix);
   }
-  return { url: fetched.url, title: clip(cleanText(title), 120), text: cleanText(text) };
+  return { url: fetched.url, title: truncate(cleanText(title), 120), text: cleanText(text) };
 }
 
 async function extract(fetched: Fetched, name: string): Promise<{ title?: string; text: string }> {
@@ -48,7 +48,7 @@ async function extract(fetched: Fetched, name: string): Promise<{ title?: string
   if (type ? /^text\/|[/+](json|xml)$/.test(type) : isUtf8(bytes)) {
     return { text: decodeBody(fetched) };
   }
-  const problem = `${name} is not a page or a document (${clip(type, 60) || "no type"}).`;
+  const problem = `${name} is not a page or a document (${truncate(type, 60) || "no type"}).`;
   throw new WorkbookError(problem, "Only HTML, text, PDF and DOCX can be read.");
 }
 

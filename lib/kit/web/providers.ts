@@ -1,8 +1,8 @@
 // Wikipedia's and SearXNG's search, each as a stream of result pages.
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { WorkbookError } from "../errors.ts";
-import { wholeText } from "../readable.ts";
+import { WorkbookError } from "../system/errors.ts";
+import { wholeText } from "../documents/html.ts";
 import { portOf } from "../services/network.ts";
 import { guardedFetch, HttpError } from "./fetch.ts";
 

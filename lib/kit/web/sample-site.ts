@@ -7,7 +7,7 @@ import { join } from "node:path";
 import MarkdownIt from "markdown-it";
 import MiniSearch from "minisearch";
 import { words } from "../../ranking.ts";
-import { root } from "../settings.ts";
+import { root } from "../system/settings.ts";
 import { SAMPLE_SITE } from "./network.ts";
 
 interface Article {

@@ -1,8 +1,9 @@
 // One search, whichever provider the WEB setting names.
-import { WorkbookError } from "../errors.ts";
-import { checkSearch, clip } from "../search.ts";
+import { WorkbookError } from "../system/errors.ts";
+import { truncate } from "../system/truncate.ts";
+import { checkSearch } from "../vectors/search.ts";
 import { parseAddress } from "../services/network.ts";
-import { settings } from "../settings.ts";
+import { settings } from "../system/settings.ts";
 import { checkWebIsOn, SAMPLE_SITE } from "./network.ts";
 import { searxng, wikipedia, type WebResult } from "./providers.ts";
 
@@ -53,6 +54,6 @@ const isWebPage = ({ url }: WebResult): boolean => /^https?:\/\//i.test(url) && 
 
 /** A stranger wrote these, and they go to a terminal and into a small context window. */
 function tidy({ title, url, snippet }: WebResult): WebResult {
-  const line = (text: string, length: number) => clip(text.replace(/\p{Cc}/gu, " "), length);
+  const line = (text: string, length: number) => truncate(text.replace(/\p{Cc}/gu, " "), length);
   return { title: line(title, 120), url: new URL(url).href, snippet: line(snippet, 240) };
 }

@@ -2,7 +2,7 @@
 import { HumanMessage, ToolMessage, type BaseMessage } from "@langchain/core/messages";
 import type { ToolCall } from "@langchain/core/messages/tool";
 import { emptyCheckpoint, type BaseCheckpointSaver } from "@langchain/langgraph-checkpoint";
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
 import type { Tool } from "../../agent/actions.ts";
 import { MAX_ROUNDS, type Engine } from "./engine.ts";
 

@@ -1,7 +1,7 @@
 // Conversations in Postgres, through LangGraph's own checkpointer. Loaded only for DATABASE_URL.
 import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
 import pg from "pg";
-import { codeOf, messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
+import { codeOf, messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
 import type { Store } from "./store.ts";
 
 /** A schema of its own: DATABASE_URL may be left over from another project that uses LangGraph. */

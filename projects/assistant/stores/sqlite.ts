@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
-import { codeOf, messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
-import { shortHash } from "../../../lib/kit/hash.ts";
+import { codeOf, messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { shortHash } from "../../../lib/kit/system/hash.ts";
 import { connect } from "../../../lib/kit/memory/database.ts";
 import { SqliteSaver, type Database } from "../../../lib/kit/memory/index.ts";
 import type { Store } from "./store.ts";

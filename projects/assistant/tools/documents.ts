@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { tool } from "@langchain/core/tools";
 import * as documents from "../../../lib/documents.ts";
-import { settings } from "../../../lib/kit/settings.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
 
 const { name, description, schema } = documents.searchDocuments;
 

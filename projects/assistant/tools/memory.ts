@@ -3,7 +3,7 @@
 import { tool } from "@langchain/core/tools";
 import { z } from "zod";
 import { recall } from "../../../lib/facts.ts";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import * as table from "../../../lib/kit/memory/index.ts";
 import type { Database, Fact } from "../../../lib/kit/memory/index.ts";
 import type { Tool } from "../../agent/actions.ts";

@@ -1,6 +1,6 @@
 // From a place as people write it to a time zone. Nothing is guessed: a place is in Node's list of
 // zones, in the list of cities, or unknown.
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 
 export interface Place {
   label: string;

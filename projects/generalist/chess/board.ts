@@ -1,6 +1,6 @@
 // Finds a chessboard in a picture by its 49 inner corners. Pieces stand in the middle of their
 // squares, so the corners show whatever the position, the colours and the margins are.
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { loadGrey, type Box, type Grey } from "./grey.ts";
 
 /** The 64 squares, without any frame or coordinates, as a box within `picture`. */
@@ -35,7 +35,8 @@ function integral({ width, height, pixels }: Grey): Uint32Array {
  */
 export function cornerMap(grey: Grey, side: number): Grey {
   const { width, height } = grey;
-  const [sums, stride] = [integral(grey), width + 1];
+  const sums = integral(grey);
+  const stride = width + 1;
   const down = side * stride;
   const patch = (i: number): number =>
     sums[i + down + side] - sums[i + down] - sums[i + side] + sums[i];
@@ -116,14 +117,16 @@ function searchMap(map: Grey, side: number): (Box & { corners: number }) | undef
   const corners = countCorners(map, columns, rows);
   const patternGoesOn = countCorners(map, columns, rows, -1, 7) - corners > 13;
   if (corners < ENOUGH_CORNERS || patternGoesOn) return undefined;
-  const [left, top] = [columns.first - columns.step, rows.first - rows.step];
+  const left = columns.first - columns.step;
+  const top = rows.first - rows.step;
   return { left, top, width: 8 * columns.step, height: 8 * rows.step, corners };
 }
 
 /** The same map, with no corners inside a box. */
 function without(map: Grey, box: Box): Grey {
   const pixels = map.pixels.slice();
-  const [from, to] = [Math.max(0, box.left), Math.min(map.width, box.left + box.width)];
+  const from = Math.max(0, box.left);
+  const to = Math.min(map.width, box.left + box.width);
   for (let y = Math.max(0, Math.floor(box.top)); y < box.top + box.height; y++) {
     pixels.fill(0, y * map.width + from, y * map.width + to);
   }
@@ -143,7 +146,8 @@ export async function findBoard(path: string): Promise<Board | undefined> {
     }
     const wasShrunk = Math.max(small.width, small.height) === SEARCH_AT;
     const picture = wasShrunk ? await loadGrey(path, READ_AT) : small;
-    const [x, y] = [picture.width / small.width, picture.height / small.height];
+    const x = picture.width / small.width;
+    const y = picture.height / small.height;
     const { left, top, width, height } = box;
     return { picture, left: left * x, top: top * y, width: width * x, height: height * y };
   }
@@ -152,7 +156,8 @@ export async function findBoard(path: string): Promise<Board | undefined> {
 
 /** Part of a board, in squares from its top left corner. It may reach into the margin. */
 export function boxOn(board: Box, column: number, row: number, wide = 1, high = 1): Box {
-  const [width, height] = [board.width / 8, board.height / 8];
+  const width = board.width / 8;
+  const height = board.height / 8;
   return {
     left: board.left + column * width,
     top: board.top + row * height,

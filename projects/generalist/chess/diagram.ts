@@ -1,5 +1,5 @@
 // From a picture of a board to a FEN, with a list of whatever is not certain.
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { boxOn, findBoard, type Board } from "./board.ts";
 import { featuresOf, SIDE } from "./features.ts";
 import { castlingRights, collapse, SIDE_NAMES, SQUARES, type Side } from "./fen.ts";

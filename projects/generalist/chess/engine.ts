@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { Chess } from "chess.js";
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { program } from "../extras/programs.ts";
 import { checkFen, SIDE_NAMES } from "./fen.ts";
 

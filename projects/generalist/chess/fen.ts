@@ -1,7 +1,7 @@
 // A position as one line of text (Forsyth-Edwards Notation): finding, checking and editing one.
 import { Chess, validateFen, type Square } from "chess.js";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { clip } from "../../../lib/kit/search.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { truncate } from "../../../lib/kit/system/truncate.ts";
 
 export type Side = "w" | "b";
 
@@ -42,7 +42,7 @@ export function castlingRights(contents: string[], claimed = "KQkq"): string {
 }
 
 function notValid(fen: string, reason: string): WorkbookError {
-  const problem = `"${clip(fen, 100)}" is not a valid position: ${reason}.`;
+  const problem = `"${truncate(fen, 100)}" is not a valid position: ${reason}.`;
   return new WorkbookError(problem, "Correct the FEN and try again.");
 }
 
@@ -140,7 +140,10 @@ export function editFen(fen: string, changes: FenChanges): string {
     if (index < 0 || !/^[pnbrqk.]$/i.test(piece)) {
       const fix =
         "Name a square from a1 to h8, and one of PNBRQK (white), pnbrqk (black) or a dot.";
-      throw new WorkbookError(`"${clip(piece, 20)}" cannot be put on "${clip(square, 20)}".`, fix);
+      throw new WorkbookError(
+        `"${truncate(piece, 20)}" cannot be put on "${truncate(square, 20)}".`,
+        fix,
+      );
     }
     contents[index] = piece;
   }

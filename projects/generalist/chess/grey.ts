@@ -29,7 +29,8 @@ export async function loadGrey(path: string, longest: number): Promise<Grey> {
 
 /** A part of a picture at another size. Beyond the picture, its edge carries on. */
 export function resample(grey: Grey, box: Box, width: number, height = width): Grey {
-  const [stepX, stepY] = [box.width / width, box.height / height];
+  const stepX = box.width / width;
+  const stepY = box.height / height;
   const taps = Math.max(1, Math.round(Math.max(stepX, stepY)));
   const pixels = new Float32Array(width * height);
   const source = grey.pixels;
@@ -38,7 +39,8 @@ export function resample(grey: Grey, box: Box, width: number, height = width): G
       0,
       Math.min(grey.height - 1.001, box.top + ((v + 0.5) * stepY) / taps - 0.5),
     );
-    const [row, down] = [Math.floor(y) * grey.width, y - Math.floor(y)];
+    const row = Math.floor(y) * grey.width;
+    const down = y - Math.floor(y);
     const target = Math.floor(v / taps) * width;
     for (let u = 0; u < width * taps; u++) {
       const x = Math.max(

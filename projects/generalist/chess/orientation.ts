@@ -27,7 +27,8 @@ function inkOfLabel({ width, height, pixels }: Grey): number | undefined {
     seen[start] = 1;
     let runsOut = false;
     for (const i of blot) {
-      const [x, y] = [i % width, Math.floor(i / width)];
+      const x = i % width;
+      const y = Math.floor(i / width);
       if (x === 0 || y === 0 || x === width - 1 || y === height - 1) runsOut = true;
       for (const next of [x > 0 ? i - 1 : -1, x < width - 1 ? i + 1 : -1, i - width, i + width]) {
         if (seen[next] !== 0 || ink[next] < 18) continue;
@@ -50,7 +51,8 @@ const mean = (values: number[]): number =>
 function agreement(inks: (number | undefined)[], expected: number[]): number {
   const rows = inks.flatMap((ink, row) => (ink === undefined ? [] : [row]));
   if (rows.length < 6) return 0;
-  const [a, b] = [rows.map((row) => inks[row]!), rows.map((row) => expected[row])];
+  const a = rows.map((row) => inks[row]!);
+  const b = rows.map((row) => expected[row]);
   const [da, db] = [a, b].map((values) => values.map((value) => value - mean(values)));
   return (
     da.reduce((sum, value, i) => sum + value * db[i], 0) /
@@ -66,7 +68,8 @@ export function bottomByCoordinates(board: Board): Side | undefined {
         resample(board.picture, boxOn(board, column, row + down, wide, high), width, height),
       ),
     );
-    const [white, black] = [agreement(inks, INK.toReversed()), agreement(inks, INK)];
+    const white = agreement(inks, INK.toReversed());
+    const black = agreement(inks, INK);
     if (Math.max(white, black) < 0.7 || Math.abs(white - black) < 0.5) return [];
     return [white > black ? "w" : "b"];
   });

@@ -1,7 +1,7 @@
 // The position that a chess program saved: one FEN, or the end of a game in PGN.
 import { Chess } from "chess.js";
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
-import { clip } from "../../../lib/kit/search.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { truncate } from "../../../lib/kit/system/truncate.ts";
 import { fenIn } from "./fen.ts";
 
 /** Undefined for any other text, such as an article or a list of puzzles. */
@@ -19,7 +19,7 @@ function endOfGame(pgn: string, name: string): string {
     game.loadPgn(pgn.replace(/\b0-0(-0)?\b/g, (castling) => castling.replaceAll("0", "O")));
   } catch (cause) {
     throw new WorkbookError(
-      `${name} cannot be read as one game of chess (${clip(messageOf(cause), 120)}).`,
+      `${name} cannot be read as one game of chess (${truncate(messageOf(cause), 120)}).`,
       "Export one game as PGN, or put the position's FEN in the question.",
       { cause },
     );

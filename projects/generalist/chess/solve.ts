@@ -1,5 +1,5 @@
 // A chess question from start to finish. No step needs a language model.
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { readDiagram, type Doubt } from "./diagram.ts";
 import { bestMove } from "./engine.ts";
 import { editFen, fenIn, turnIn, type Side } from "./fen.ts";

@@ -2,10 +2,10 @@
 import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
-import { withLock } from "../../../lib/kit/lock.ts";
-import { formatBytes } from "../../../lib/kit/meter.ts";
-import { settings } from "../../../lib/kit/settings.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { withLock } from "../../../lib/kit/system/lock.ts";
+import { formatBytes } from "../../../lib/kit/system/meter.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
 
 export interface Extra {
   name: string;

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { shortHash } from "../../../lib/kit/hash.ts";
+import { shortHash } from "../../../lib/kit/system/hash.ts";
 import { npmCommand } from "../../../lib/kit/services/npm.mjs";
 import { extraFolder, installOnce, isInstalled, type Extra } from "./install.ts";
 import { run } from "./run.ts";

@@ -1,14 +1,14 @@
 // ffmpeg, yt-dlp and Stockfish: the learner's own if there is one, else one in the cache.
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import {
   condaCreate,
   findConda,
   findOnPath,
   privatePython,
 } from "../../../lib/kit/services/programs.ts";
-import { settings } from "../../../lib/kit/settings.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
 import { extraFolder, installOnce, isInstalled, type Extra } from "./install.ts";
 import { packageExtra, packageFolder } from "./packages.ts";
 import { run } from "./run.ts";

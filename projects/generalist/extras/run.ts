@@ -1,6 +1,6 @@
 // Runs another program with no shell in between, and with limits on its time and output.
 import { spawn } from "node:child_process";
-import { messageOf } from "../../../lib/kit/errors.ts";
+import { messageOf } from "../../../lib/kit/system/errors.ts";
 
 export interface RunOptions {
   seconds: number;
@@ -42,7 +42,9 @@ export function run(
     windowsHide: true,
   });
   const chunks: Buffer[] = [];
-  let [bytes, stderr, stoppedFor] = [0, "", ""];
+  let bytes = 0;
+  let stderr = "";
+  let stoppedFor = "";
   const stop = (reason: string): void => {
     stoppedFor ||= reason;
     child.kill("SIGKILL");

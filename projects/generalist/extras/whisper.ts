@@ -1,6 +1,6 @@
 // The files of the speech model.
-import { settings } from "../../../lib/kit/settings.ts";
-import { fetchModel, hasModel } from "../../../lib/kit/transformers.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
+import { fetchModel, hasModel } from "../../../lib/kit/vectors/transformers.ts";
 import { announce, type Extra } from "./install.ts";
 
 const FILES = [

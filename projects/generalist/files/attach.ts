@@ -1,9 +1,9 @@
 // A task's files, wherever they come from: a path, an address, or a task's id.
 import { open, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { codeOf, WorkbookError } from "../../../lib/kit/errors.ts";
-import { formatBytes } from "../../../lib/kit/meter.ts";
-import { settings, userPath } from "../../../lib/kit/settings.ts";
+import { codeOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { formatBytes } from "../../../lib/kit/system/meter.ts";
+import { settings, userPath } from "../../../lib/kit/system/settings.ts";
 import { typeOf, type FileType } from "./kind.ts";
 
 export interface Attachment extends FileType {

@@ -1,7 +1,7 @@
 // What a file is, from its bytes. A name can lie, and a download may have none.
 import { fileTypeFromBuffer } from "file-type";
-import { decodeText, SAVE_AS_CSV } from "../../../lib/kit/decode.ts";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { decodeText, SAVE_AS_CSV } from "../../../lib/kit/system/decode.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { findSeparator } from "../sheets/delimited.ts";
 
 export type Kind =

@@ -2,9 +2,9 @@
 // guarded fetch cannot check, so it is only ever given a video site or a host in WEB_ALLOW.
 import { mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
-import { clip } from "../../../lib/kit/search.ts";
-import { settings } from "../../../lib/kit/settings.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { truncate } from "../../../lib/kit/system/truncate.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
 import { isAllowed } from "../../../lib/kit/web/address.ts";
 import { checkWebIsOn } from "../../../lib/kit/web/network.ts";
 import { program } from "../extras/programs.ts";
@@ -44,7 +44,7 @@ function checkAddress(address: string): URL {
   const url = parse(address);
   if (url && (isVideoPage(address) || isAllowed(url, settings.webAllow))) return url;
   throw new WorkbookError(
-    `"${clip(address, 100)}" is not the page of a video on YouTube or Vimeo.`,
+    `"${truncate(address, 100)}" is not the page of a video on YouTube or Vimeo.`,
     "Download the video yourself and attach it, or add its host to WEB_ALLOW if you trust it.",
   );
 }
@@ -61,7 +61,8 @@ async function flagsForVideoSites(ytDlp: string[]): Promise<string[]> {
 /** Saves the video in a new folder within `folder`, and returns its path. */
 export async function downloadVideo(address: string, folder: string): Promise<string> {
   const url = checkAddress(address.trim());
-  const [ytDlp, [ffmpeg]] = [await program("yt-dlp"), await program("ffmpeg")];
+  const ytDlp = await program("yt-dlp");
+  const [ffmpeg] = await program("ffmpeg");
   await mkdir(folder, { recursive: true });
   const target = await mkdtemp(join(folder, "video-"));
   const flags = [
@@ -87,7 +88,7 @@ export async function downloadVideo(address: string, folder: string): Promise<st
   } catch (cause) {
     await rm(target, { recursive: true, force: true });
     throw new WorkbookError(
-      `yt-dlp could not fetch ${clip(url.href, 200)} (${messageOf(cause).replace("ERROR: ", "")}).`,
+      `yt-dlp could not fetch ${truncate(url.href, 200)} (${messageOf(cause).replace("ERROR: ", "")}).`,
       "Check the address, update yt-dlp, or download the video yourself and attach it.",
       { cause },
     );

@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { formatBytes } from "../../../lib/kit/meter.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { formatBytes } from "../../../lib/kit/system/meter.ts";
 import { program } from "../extras/programs.ts";
 import { run, RunError } from "../extras/run.ts";
 

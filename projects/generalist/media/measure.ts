@@ -1,10 +1,10 @@
 // Measures the words that OCR or Whisper gets wrong, on files whose text is known.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { command } from "../../../lib/kit/command.ts";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { command } from "../../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { isPictureName } from "../../../lib/kit/pictures/read.ts";
-import { userPath } from "../../../lib/kit/settings.ts";
+import { userPath } from "../../../lib/kit/system/settings.ts";
 import { readText } from "./ocr.ts";
 import { transcribe } from "./speech.ts";
 
@@ -43,7 +43,8 @@ await command(HELP, {}, async ({ positionals: [typed] }) => {
   const folder = userPath(typed);
   const total = { files: 0, exact: 0, words: 0, errors: 0 };
   for (const name of readdirSync(folder).filter((one) => !one.endsWith(".txt"))) {
-    const [path, truthFile] = [join(folder, name), join(folder, name.replace(/(\.\w+)?$/, ".txt"))];
+    const path = join(folder, name);
+    const truthFile = join(folder, name.replace(/(\.\w+)?$/, ".txt"));
     if (!existsSync(truthFile)) continue;
     const read = isPictureName(name)
       ? await readText(path)

@@ -1,7 +1,7 @@
 // A picture as text for a chat model: a vision model's answer, or else what OCR and CLIP can tell.
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { withPicture } from "../../../lib/kit/pictures/read.ts";
-import { settings } from "../../../lib/kit/settings.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
 import { readText } from "./ocr.ts";
 import { nearestSubjects, withArticle } from "./subjects.ts";
 import { askVisionModel, HOW_TO_GET_VISION } from "./vision.ts";

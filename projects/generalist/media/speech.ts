@@ -1,9 +1,9 @@
 // What is said in a recording, and when.
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
-import { statusLine } from "../../../lib/kit/meter.ts";
-import { noteModel } from "../../../lib/kit/models-used.ts";
-import { settings } from "../../../lib/kit/settings.ts";
-import { loadTransformers } from "../../../lib/kit/transformers.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { statusLine } from "../../../lib/kit/system/meter.ts";
+import { noteModel } from "../../../lib/kit/system/models-used.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
+import { loadTransformers } from "../../../lib/kit/vectors/transformers.ts";
 import { whisperFolder } from "../extras/whisper.ts";
 import { clock, LIMITS, probe, readSound, SAMPLE_RATE } from "./ffmpeg.ts";
 import { audiblePart, nextCut } from "./pauses.ts";
@@ -55,7 +55,8 @@ async function transcribePiece(samples: Float32Array, offset: number): Promise<M
   if (!audible) return [];
   const whisper = await loadWhisper();
   const sound = samples.slice(audible.from, audible.to);
-  const [begins, seconds] = [offset + audible.from / SAMPLE_RATE, sound.length / SAMPLE_RATE];
+  const begins = offset + audible.from / SAMPLE_RATE;
+  const seconds = sound.length / SAMPLE_RATE;
   // More tokens than anyone can say: the limit only ends a model that has begun to repeat itself.
   const { chunks = [] } = await whisper(sound, {
     return_timestamps: true,

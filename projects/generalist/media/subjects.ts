@@ -1,7 +1,7 @@
 // Names what a picture shows, by comparing it with captions. It can only choose, never describe.
 import { embedCaptions, embedPictures } from "../../../lib/clip.ts";
 import { similarity } from "../../../lib/embeddings.ts";
-import { oncePerModel } from "../../../lib/kit/clip-model.ts";
+import { oncePerModel } from "../../../lib/kit/vectors/picture-model.ts";
 import { readPicture } from "../../../lib/kit/pictures/read.ts";
 
 /** Everyday things. A picture of anything else is matched with the nearest of these. */

@@ -2,8 +2,8 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { clip } from "../../../lib/kit/search.ts";
-import { settings } from "../../../lib/kit/settings.ts";
+import { truncate } from "../../../lib/kit/system/truncate.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
 import { clock, probe } from "./ffmpeg.ts";
 import { MAX_FRAMES, sampleFrames, type Frame } from "./frames.ts";
 import { asText, withTesseract } from "./ocr.ts";
@@ -17,7 +17,7 @@ async function describeEach(
 ): Promise<Moment[]> {
   const moments: Moment[] = [];
   for (const { start, path } of frames) {
-    const text = clip(await describe(path), 400);
+    const text = truncate(await describe(path), 400);
     if (text !== moments.at(-1)?.text) moments.push({ start, text });
   }
   return moments;

@@ -1,8 +1,8 @@
 // Puts a question and a picture to an Ollama model that can see.
-import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { ollamaFetch } from "../../../lib/kit/ollama-fetch.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { ollamaFetch } from "../../../lib/kit/services/ollama/fetch.ts";
 import { withPicture } from "../../../lib/kit/pictures/read.ts";
-import { ensureOllama } from "../../../lib/kit/services.ts";
+import { ensureOllama } from "../../../lib/kit/services/index.ts";
 
 export const HOW_TO_GET_VISION =
   "Run `ollama pull gemma3:4b`, and set VISION_MODEL=gemma3:4b in .env.";

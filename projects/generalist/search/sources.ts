@@ -1,7 +1,7 @@
 // Where the search subgraph looks. A source turns a query into a few sentences, best first.
 import { chunk } from "../../../lib/chunks.ts";
 import { embed, similarity } from "../../../lib/embeddings.ts";
-import { embedDocument } from "../../../lib/kit/embedder.ts";
+import { embedDocument } from "../../../lib/kit/vectors/embedder.ts";
 import { shortlist } from "../../../lib/kit/web/shortlist.ts";
 
 export interface Passage {
@@ -55,7 +55,8 @@ const stemsOf = (text: string): Set<string> =>
 /** By meaning, and by shared words, since an embedding blurs the names that a question turns on. */
 async function best(passages: Passage[], query: string): Promise<Passage[]> {
   const byText = new Map(passages.map((passage) => [passage.text, passage]));
-  const [wanted, stems] = [await embed(query), [...stemsOf(query)]];
+  const wanted = await embed(query);
+  const stems = [...stemsOf(query)];
   const scored: [number, Passage][] = [];
   for (const text of shortlist([...byText.keys()], query)) {
     const own = stemsOf(text);

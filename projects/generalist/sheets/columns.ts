@@ -89,7 +89,8 @@ function asText({ name, cells }: Parsed, trouble?: string): TypedColumn {
 /** "Paid", "paid." and "ｐａｉｄ" are one value, and a filter should find all three. */
 function asWords(column: Parsed, isFirst: boolean): TypedColumn {
   const { name, cells, ...rest } = asText(column);
-  const [spellings, assumed] = [new Map<string, string>(), new Set<string>()];
+  const spellings = new Map<string, string>();
+  const assumed = new Set<string>();
   const keyOf = (cell: string) =>
     cell
       .normalize("NFKC")

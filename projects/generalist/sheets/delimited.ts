@@ -1,7 +1,7 @@
 // Text with separators, as a grid. Nothing is known of its columns, so the separator is the one
 // that gives the most lines the same number of values.
 import { CsvError, parse, type Options } from "csv-parse/sync";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { MAX_CELLS, tidyText, type Cell, type Grid } from "./table.ts";
 
 /** A comma comes last: where another splits as evenly, the commas are decimal ones. */
@@ -30,7 +30,8 @@ export function findSeparator(text: string): { separator: string; width: number;
 export function readDelimited(text: string, name: string): Grid {
   const { separator } = findSeparator(text);
   const rows: Cell[][] = [];
-  let [cells, lastLine] = [0, 0];
+  let cells = 0;
+  let lastLine = 0;
   const badQuote = () =>
     new WorkbookError(
       `A quote on line ${lastLine + 1} of ${name} is not closed properly.`,

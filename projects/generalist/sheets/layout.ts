@@ -1,5 +1,5 @@
 // Finds the tables in a grid, among the titles, merged cells, totals and footnotes around them.
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { kindOf } from "./columns.ts";
 import type { Cell, Grid, Range } from "./table.ts";
 import { findTotals } from "./totals.ts";
@@ -89,14 +89,16 @@ function findHeader(top: Line[], grid: Grid): number {
   const full = top.findIndex((line) => line.filled.length >= usual || !isLabels(line));
   const isClear = full > 1 && top[full].filled.length >= usual && isLabels(top[full]);
   if (isClear && !top.slice(full + 1, full + 3).every(isLabels)) {
-    const [above, { cells, filled }] = [top[full - 1], top[full]];
+    const above = top[full - 1];
+    const { cells, filled } = top[full];
     const sharesCell = cells.some((cell, at) => cell !== null && cell === above.cells[at]);
     const needsAbove = sharesCell || new Set(filled).size < filled.length;
     return needsAbove && spansIn(above, grid).length > 0 ? full - 1 : full;
   }
 
   function isTitle(line: Line, index: number): boolean {
-    const [{ length }, next] = [line.filled, top[index + 1]];
+    const { length } = line.filled;
+    const next = top[index + 1];
     if (!next) return false;
     if (length < Math.min(usual, 2) || (length < usual && isComment(line))) return true;
     if (spansIn(line, grid).length > 0 && !next.isAfterGap && isLabels(next)) return false;
@@ -155,7 +157,8 @@ function startOfNextTable(body: Line[], headings: Cell[]): number {
   const start = body.findIndex((line, index) => {
     if (!line.isAfterGap || index === 0) return false;
     const at = line.filled.length === 1 ? index + 1 : index;
-    const [header, first] = [body[at], body[at + 1]];
+    const header = body[at];
+    const first = body[at + 1];
     if (!first || header.filled.length < 2 || !isLabels(header) || repeats(header, headings))
       return false;
     const across = numeric.filter((column) => header.cells[column] != null);
@@ -219,7 +222,8 @@ function tidyBody(headings: Cell[], lines: Line[], grid: Grid, assumed: string[]
       rows.push(hasSections ? [section, ...line.cells] : line.cells);
     }
   }
-  const [first, last] = [body[0]?.number, body.at(-1)?.number ?? 0];
+  const first = body[0]?.number;
+  const last = body.at(-1)?.number ?? 0;
   if (grid.merged.some(({ top, bottom }) => bottom > top && top + 1 >= first && top < last)) {
     assumed.push("A merged cell counts in every row that it covers.");
   }

@@ -1,5 +1,5 @@
 // Tables as a model sees them, and its SQL run against them. Errors say what would work.
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { packageFolder } from "../extras/index.ts";
 import { runInJail, type Limits } from "../sandbox/jail.ts";
 import { MONTHS } from "./dates.ts";

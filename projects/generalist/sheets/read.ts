@@ -1,6 +1,6 @@
 // A spreadsheet's bytes as clean, typed tables, with every judgement that this took.
-import { decodeText, SAVE_AS_CSV } from "../../../lib/kit/decode.ts";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { decodeText, SAVE_AS_CSV } from "../../../lib/kit/system/decode.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { typeColumns } from "./columns.ts";
 import { readDelimited } from "./delimited.ts";
 import { findBlocks } from "./layout.ts";

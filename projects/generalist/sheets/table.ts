@@ -1,5 +1,5 @@
 // The two shapes of a spreadsheet: the grid that was saved, and the tables that were meant.
-import { tidyValue } from "../../../lib/kit/csv.ts";
+import { tidyValue } from "../../../lib/kit/tables/csv.ts";
 
 export type Cell = string | number | null;
 

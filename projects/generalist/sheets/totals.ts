@@ -46,7 +46,8 @@ export function findTotals(rows: Cell[][]): Set<number> {
   let group: Tally = { rows: 0, sums: [] };
 
   function isTotal(row: Cell[], values: number[], index: number): boolean {
-    const [isLast, labels] = [index === rows.length - 1, labelsOf(row)];
+    const isLast = index === rows.length - 1;
+    const labels = labelsOf(row);
     if (labels.length === 0) return isLast && usualLabels > 0 && matches(values, all, false);
     const label = String(labels.find((one) => NAMES_A_SUM.test(String(one))) ?? labels[0]);
     const isMean = NAMES_A_MEAN.test(label);

@@ -2,8 +2,8 @@
 import { posix } from "node:path";
 import { unzipSync } from "fflate";
 import { SaxesParser } from "saxes";
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
-import { formatBytes } from "../../../lib/kit/meter.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { formatBytes } from "../../../lib/kit/system/meter.ts";
 import { excelDate } from "./dates.ts";
 import { MAX_CELLS, MAX_COLUMNS, tidyText, UNCALCULATED } from "./table.ts";
 import type { Cell, Grid, Range } from "./table.ts";
@@ -55,7 +55,8 @@ function openZip(bytes: Buffer, name: string): Walk {
       }),
     );
     if (!xml) return;
-    const [parser, open] = [new SaxesParser(), [] as OpenTag[]];
+    const parser = new SaxesParser();
+    const open = [] as OpenTag[];
     const addText = (text: string) => void (open.length > 0 && (open.at(-1)!.text += text));
     parser.on("opentag", (tag) => open.push({ ...tag, tag: local(tag.name), text: "" }));
     parser.on("text", addText);
@@ -70,7 +71,8 @@ function openZip(bytes: Buffer, name: string): Walk {
 
 /** The parts that a part refers to. The package itself is the part with no name. */
 function relationsOf(walk: Walk, part: string): { id?: string; type: string; path: string }[] {
-  const [folder, found] = [posix.dirname(part), [] as ReturnType<typeof relationsOf>];
+  const folder = posix.dirname(part);
+  const found = [] as ReturnType<typeof relationsOf>;
   walk(posix.join(folder, "_rels", `${posix.basename(part)}.rels`), (_, attributes) => {
     const { Id: id, Type = "", Target = "" } = attributes;
     const path = posix.resolve("/", folder, Target.replaceAll("\\", "/")).slice(1);
@@ -132,7 +134,8 @@ const BUILT_IN_DATES = /^(1[4-7]|22|2[7-9]|3[01456]|5[0-8])$/;
 const BUILT_IN_TIMES = /^(1[89]|2[01]|3[23]|4[57])$/;
 
 function readStyles(walk: Walk, part?: string): Workbook["styles"] {
-  const [formats, ids] = [new Map<string | undefined, string>(), [] as string[]];
+  const formats = new Map<string | undefined, string>();
+  const ids = [] as string[];
   walk(part, (tag, { numFmtId = "0", formatCode = "" }, _, parents) => {
     const parent = parents.at(-1)?.tag;
     if (tag === "numFmt" && parent === "numFmts") formats.set(numFmtId, formatCode);
@@ -164,7 +167,11 @@ function readCells(
   workbook: Workbook,
   claim: (cells: number, column: number) => void,
 ): void {
-  let [row, column, saved, isFormula, hidden] = [-1, -1, "", false, 0];
+  let row = -1;
+  let column = -1;
+  let saved = "";
+  let isFormula = false;
+  let hidden = 0;
   walk(part, (tag, attributes, text, parents) => {
     if (tag === "v" || isShownText(tag, parents)) saved += text;
     else if (tag === "f") isFormula = true;

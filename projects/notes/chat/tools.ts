@@ -4,7 +4,7 @@ import { draftFrom, type Note } from "../core/note.ts";
 import { tagsIn } from "../core/tags.ts";
 import { clip, plural } from "../core/text.ts";
 import type { Page, Service } from "../service/service.ts";
-import type { Call, Step, Turn } from "./turn.ts";
+import type { Call, ChatStep, Turn } from "./turn.ts";
 import { isQuestion } from "./wording.ts";
 
 type Args = Call["args"];
@@ -18,7 +18,7 @@ export interface Tool {
   /** For a deed that needs consent: the question, and arguments that can mean only one thing. */
   ask?(args: Args): Promise<{ question: string; args: Args }>;
   /** `result` is for the user. With `facts`, the model may also put those into its own words. */
-  run(args: Args, turn: Turn): Promise<Pick<Step, "result" | "facts">>;
+  run(args: Args, turn: Turn): Promise<Pick<ChatStep, "result" | "facts">>;
 }
 
 const SHOWN = 10;
@@ -142,7 +142,7 @@ export async function prepareQuestion(tools: Tool[], call: Call, turn: Turn) {
   }
 }
 
-function finish(turn: Turn, step: Step): void {
+function finish(turn: Turn, step: ChatStep): void {
   turn.steps.push(step);
   turn.emit({ type: "result", name: step.name, result: step.result, failed: step.failed ?? false });
 }

@@ -4,7 +4,7 @@ import { z } from "zod";
 const Call = z.object({ name: z.string(), args: z.record(z.string(), z.string()) });
 export type Call = z.infer<typeof Call>;
 
-export interface Step extends Call {
+export interface ChatStep extends Call {
   result: string;
   facts?: string;
   failed?: boolean;
@@ -35,7 +35,7 @@ export interface Turn {
   /** Names this request, so that sending it again adds nothing. */
   key: string;
   /** What has really been done. It is kept outside the graph, so it outlives a run that fails. */
-  steps: Step[];
+  steps: ChatStep[];
   emit(event: Progress): void;
   signal?: AbortSignal;
 }

@@ -47,7 +47,8 @@ export async function answerOnce(chat: Chat, message: string, { yes = false, jso
 export async function converse(newChat: () => Chat): Promise<void> {
   const { stdin: input, stderr: output } = process;
   const terminal = createInterface({ input, output, prompt: input.isTTY ? "\n› " : "" });
-  let [chat, isOpen] = [newChat(), true];
+  let chat = newChat();
+  let isOpen = true;
   let running: AbortController | undefined;
   let lastNotice: string | undefined;
   terminal.on("SIGINT", () => (running ? running.abort() : terminal.close()));

@@ -44,7 +44,8 @@ async function removeIfStale(path: string): Promise<void> {
 /** Runs `work` while no other process holds the lock on `path`, which need not exist. */
 export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
   // Patience runs out only if nothing moves. A queue of other writers is worth waiting in.
-  let [lastWrite, deadline] = [await modified(path), Date.now() + PATIENCE_MS];
+  let lastWrite = await modified(path);
+  let deadline = Date.now() + PATIENCE_MS;
   for (let pause = 20; Date.now() < deadline; pause = Math.min(pause * 1.5, 1000)) {
     const release = await tryLock(path, NEVER);
     if (release) return work().finally(release);

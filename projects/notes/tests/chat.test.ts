@@ -102,7 +102,8 @@ test("the model deletes only after a yes, and only the note that was asked about
 });
 
 test("an answer is shown only if the results bear it out", async () => {
-  const [note, question] = ["Dentist on Thursday at 14:30", "When is the dentist?"];
+  const note = "Dentist on Thursday at 14:30";
+  const question = "When is the dentist?";
   assert.ok(isGrounded("It is on Thursday at 14:30.", note, question));
   const wrong = [
     "Thursday at 15:30.",

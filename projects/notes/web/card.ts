@@ -17,7 +17,8 @@ function marked(text: string, query: string): (Node | string)[] {
 }
 
 function when(iso: string): string {
-  const [date, now] = [new Date(iso), new Date()];
+  const date = new Date(iso);
+  const now = new Date();
   if (date.toDateString() === now.toDateString()) {
     return date.toLocaleTimeString([], { timeStyle: "short" });
   }

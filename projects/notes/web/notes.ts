@@ -129,8 +129,10 @@ function remove(note: Note): void {
 composer.oninput = () => (key = crypto.randomUUID());
 composer.onsubmit = (event) => {
   event.preventDefault();
-  const [title, body] = [field(composer, "title").value, field(composer, "body").value];
-  const [draft, sent] = [{ title, body, tags: tag ? [tag] : [] }, key];
+  const title = field(composer, "title").value;
+  const body = field(composer, "body").value;
+  const draft = { title, body, tags: tag ? [tag] : [] };
+  const sent = key;
   void attempt(async () => {
     const { id } = await data<Note>("POST", "/api/notes", draft, {
       headers: { "idempotency-key": sent },
@@ -145,7 +147,8 @@ composer.onsubmit = (event) => {
 
 find("#summarize").onclick = () =>
   attempt(async () => {
-    const [place, view] = [find("#summary"), drawn];
+    const place = find("#summary");
+    const view = drawn;
     say(place, "Reading your notes…");
     const path = `/api/summary?${new URLSearchParams(tag ? { tag } : {})}`;
     const { text } = await data<Summary>("GET", path).finally(() => say(place));

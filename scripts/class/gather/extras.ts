@@ -1,8 +1,8 @@
 // The capstone's heavy parts that run on any system: its npm packages and the speech model.
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { messageOf } from "../../../lib/kit/errors.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { messageOf } from "../../../lib/kit/system/errors.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { packageFolder, type PackageName } from "../../../projects/generalist/extras/packages.ts";
 import { whisperFolder } from "../../../projects/generalist/extras/whisper.ts";
 import { archiveOnce } from "./archive.ts";

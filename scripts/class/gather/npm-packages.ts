@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { statusLine } from "../../../lib/kit/meter.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { statusLine } from "../../../lib/kit/system/meter.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { lockedPackages, runNpm, tarballName, type Locked } from "../../setup/npm.mjs";
 import { isFor } from "../../setup/pack-registry.mjs";
 

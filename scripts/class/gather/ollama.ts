@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { ollamaDir, ollamaStamp } from "../../../lib/kit/services/programs.ts";
 import { showModel } from "../../setup/ollama/api.ts";
 import type { Recipe } from "../../setup/ollama/modelfile.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { privatePython } from "../../../lib/kit/services/programs.ts";
 import { findPip, requirementsFile, runPip } from "../../setup/python.ts";
 import { outputOf } from "../../setup/run-program.ts";

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { unzipSync } from "fflate";
-import { messageOf } from "../../../lib/kit/errors.ts";
+import { messageOf } from "../../../lib/kit/system/errors.ts";
 import { zipPath } from "../../course/files.ts";
 import { MAX_NOTEBOOK_BYTES } from "../../lessons/open.ts";
 import { platformStudent, studentOf, type Student } from "./names.ts";

@@ -1,7 +1,7 @@
 // Loaded into the kernel before any of a student's code. Verdicts go to a file that only this
 // closure knows, so nothing that a notebook prints, declares or saves can stand in for one.
 import * as fs from "node:fs";
-import { judge, loadCheckers } from "../../../lib/kit/exercise.ts";
+import { judge, loadCheckers } from "../../../lib/kit/lesson/exercise.ts";
 
 export const JUDGE = "workbook.judge";
 

@@ -1,8 +1,8 @@
 // What to run from a handed-in notebook, and which expression answers which exercise.
 import { dirname, join } from "node:path";
 import ts from "typescript";
-import { idsFor, loadCheckers } from "../../../lib/kit/exercise.ts";
-import { joinText, type Lesson, type Notebook } from "../../../lib/kit/notebook.ts";
+import { idsFor, loadCheckers } from "../../../lib/kit/lesson/exercise.ts";
+import { joinText, type Lesson, type Notebook } from "../../../lib/kit/lesson/notebook.ts";
 import { parse } from "../../lint/module.ts";
 
 export interface Attempt {
@@ -11,7 +11,7 @@ export interface Attempt {
   answer: string;
 }
 
-export interface Step {
+export interface GradingStep {
   /** The cell's number in the notebook. */
   cell: number;
   /** The cell without its calls of check(), whose word the grader does not take. */
@@ -43,14 +43,18 @@ export async function placesIn(lesson: Lesson): Promise<string[][]> {
 }
 
 /** The cells up to the last one that attempts an exercise of this lesson. */
-export function planSteps(notebook: Notebook, lesson: Lesson, ids = exerciseIds(lesson)): Step[] {
+export function planSteps(
+  notebook: Notebook,
+  lesson: Lesson,
+  ids = exerciseIds(lesson),
+): GradingStep[] {
   const starters = new Map(
     lesson.notebook.cells.flatMap(({ metadata, source }) => {
       const id = metadata.workbook?.exercise;
       return id ? [[id, withoutChecks(joinText(source))] as const] : [];
     }),
   );
-  const steps = notebook.cells.flatMap(({ cell_type, metadata, source }, index): Step[] => {
+  const steps = notebook.cells.flatMap(({ cell_type, metadata, source }, index): GradingStep[] => {
     const text = joinText(source);
     if (cell_type !== "code" || !text.trim()) return [];
     const { code, attempts } = withoutChecks(text);
@@ -67,7 +71,7 @@ export function planSteps(notebook: Notebook, lesson: Lesson, ids = exerciseIds(
   return steps.slice(0, steps.findLastIndex(({ attempts }) => attempts.length > 0) + 1);
 }
 
-function withoutChecks(text: string): Omit<Step, "cell"> {
+function withoutChecks(text: string): Omit<GradingStep, "cell"> {
   const attempts: Attempt[] = [];
   let code = text;
   for (const statement of parse(text).statements) {

@@ -1,7 +1,7 @@
 // A row for every hand-in, whatever is wrong with it.
 import { basename } from "node:path";
-import { messageOf } from "../../../lib/kit/errors.ts";
-import type { Lesson } from "../../../lib/kit/notebook.ts";
+import { messageOf } from "../../../lib/kit/system/errors.ts";
+import type { Lesson } from "../../../lib/kit/lesson/notebook.ts";
 import { parseNotebook } from "../../lessons/open.ts";
 import type { HandIn } from "./hand-ins.ts";
 import type { Student } from "./names.ts";

@@ -1,14 +1,14 @@
 // Runs one student's notebook against the course's own checkers.
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Verdict } from "../../../lib/kit/exercise.ts";
-import type { Lesson } from "../../../lib/kit/notebook.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import type { Verdict } from "../../../lib/kit/lesson/exercise.ts";
+import type { Lesson } from "../../../lib/kit/lesson/notebook.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import type { Kernel } from "../../kernel/client.ts";
 import { errorText } from "../../lessons/outputs.ts";
 import { startUnattended, withWorkspace } from "../../lessons/session.ts";
 import { JUDGE } from "./judge.ts";
-import type { Attempt, Step } from "./plan.ts";
+import type { Attempt, GradingStep } from "./plan.ts";
 
 /** From best to worst. Of several attempts at an exercise, the best counts. */
 export const STATUSES = [
@@ -48,7 +48,7 @@ const FROM_CHECK = {
 } as const;
 
 export function markSteps(
-  steps: Step[],
+  steps: GradingStep[],
   lesson: Lesson,
   places: string[][],
   limits: Limits,

@@ -1,15 +1,17 @@
 // What must hold before learners get accounts. Each would otherwise fail later, for one learner at a time.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { portOf } from "../../../lib/kit/services/network.ts";
-import { namedOllama, runningOllama } from "../../../lib/kit/services/ollama.ts";
+import { namedOllama, runningOllama } from "../../../lib/kit/services/ollama/server.ts";
 import { privatePython } from "../../../lib/kit/services/programs.ts";
-import { envFile, root, settings } from "../../../lib/kit/settings.ts";
+import { envFile, root, settings } from "../../../lib/kit/system/settings.ts";
 import { outputOf } from "../../setup/run-program.ts";
 import { extraSteps } from "../../setup/steps.ts";
 
-const [OTHERS_READ, OTHERS_WRITE, OTHERS_ENTER] = [0o004, 0o002, 0o001];
+const OTHERS_READ = 0o004;
+const OTHERS_WRITE = 0o002;
+const OTHERS_ENTER = 0o001;
 
 /** The file or folder that keeps other accounts from reading `path`, if one does. */
 export function closedToOthers(path: string): string | undefined {

@@ -1,7 +1,7 @@
 // JupyterHub goes into the private Python environment, and its proxy into the cache.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { privatePython, pythonDir } from "../../../lib/kit/services/programs.ts";
 import { lockedExtra } from "../../../projects/generalist/extras/packages.ts";
 import { pythonPartIsCurrent } from "../../setup/python.ts";

@@ -2,8 +2,8 @@
 // Packages, programs and models are links to the shared ones, so a copy takes some 20 MB.
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { command } from "../../../lib/kit/command.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { command } from "../../../lib/kit/system/command.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { writeCopy } from "../../course/copy.ts";
 import { readFolder } from "../../course/files.ts";
 import { prepareJupyter } from "../../services/jupyter.ts";

@@ -6,8 +6,8 @@ import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { parseObject } from "../../../lib/kit/json.ts";
-import { meter, statusLine } from "../../../lib/kit/meter.ts";
+import { parseObject } from "../../../lib/kit/system/json.ts";
+import { meter, statusLine } from "../../../lib/kit/system/meter.ts";
 
 export interface Progress {
   status?: string;

@@ -8,11 +8,11 @@ import {
   isSameModel,
   LARGER_MODEL,
   listModels,
-} from "../../../lib/kit/chat-model.ts";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { withLock } from "../../../lib/kit/lock.ts";
-import { formatBytes } from "../../../lib/kit/meter.ts";
-import { settings } from "../../../lib/kit/settings.ts";
+} from "../../../lib/kit/services/ollama/models.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { withLock } from "../../../lib/kit/system/lock.ts";
+import { formatBytes } from "../../../lib/kit/system/meter.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
 import type { Pack } from "../pack.ts";
 import { createFromFiles, FALLBACK_BYTES, importFallback } from "./import.ts";
 import { LibraryUnavailable, pullModel } from "./pull.ts";

@@ -2,12 +2,12 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statfsSync } from "node:fs";
 import { link } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { FALLBACK_MODEL } from "../../../lib/kit/chat-model.ts";
-import { downloadFromHub, sha256Of } from "../../../lib/kit/download.ts";
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
-import { formatBytes } from "../../../lib/kit/meter.ts";
+import { FALLBACK_MODEL } from "../../../lib/kit/services/ollama/models.ts";
+import { downloadFromHub, sha256Of } from "../../../lib/kit/system/download.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { formatBytes } from "../../../lib/kit/system/meter.ts";
 import { findRunning } from "../../../lib/kit/services/background.ts";
-import { settings } from "../../../lib/kit/settings.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
 import { createModel, showModel, uploadBlob } from "./api.ts";
 import { parseModelfile, type Recipe } from "./modelfile.ts";
 import { declareSplitRule } from "./split-rule.ts";

@@ -1,4 +1,4 @@
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 
 /** What Ollama's /api/create needs besides the weights. */
 export interface Recipe {

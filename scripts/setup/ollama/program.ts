@@ -1,9 +1,9 @@
 // Puts the Ollama program into the cache: from a class pack, conda-forge or Ollama's release.
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
-import { withLock } from "../../../lib/kit/lock.ts";
-import { formatBytes } from "../../../lib/kit/meter.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { withLock } from "../../../lib/kit/system/lock.ts";
+import { formatBytes } from "../../../lib/kit/system/meter.ts";
 import {
   condaCreate,
   findConda,
@@ -12,7 +12,7 @@ import {
   ollamaIn,
   ollamaStamp,
 } from "../../../lib/kit/services/programs.ts";
-import { settings } from "../../../lib/kit/settings.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
 import { platform, type Pack } from "../pack.ts";
 import { outputOf, runProgram } from "../run-program.ts";
 import { downloadRelease, OLLAMA_VERSION, RELEASES, unpack } from "./release.ts";

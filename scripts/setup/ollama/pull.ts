@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
-import { meter } from "../../../lib/kit/meter.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { meter } from "../../../lib/kit/system/meter.ts";
 import { followCall } from "./api.ts";
 
 /** Ollama's library refused or could not be reached, so another source is worth a try. */

@@ -12,9 +12,9 @@ import {
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { download, sha256Of } from "../../../lib/kit/download.ts";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { settings } from "../../../lib/kit/settings.ts";
+import { download, sha256Of } from "../../../lib/kit/system/download.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { settings } from "../../../lib/kit/system/settings.ts";
 import { parseSums } from "../pack.ts";
 import { runProgram } from "../run-program.ts";
 
@@ -81,7 +81,8 @@ async function unzstd(file: string): Promise<Readable> {
 }
 
 function* chunksOf(file: string): Generator<Uint8Array> {
-  const [fd, buffer] = [openSync(file, "r"), Buffer.alloc(1 << 20)];
+  const fd = openSync(file, "r");
+  const buffer = Buffer.alloc(1 << 20);
   try {
     for (let size; (size = readSync(fd, buffer));) yield buffer.subarray(0, size);
   } finally {

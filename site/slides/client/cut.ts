@@ -40,7 +40,8 @@ const before = (node: Node): Place => ({
 function firstLineBelow(text: Text, limit: number): number {
   const range = new Range();
   range.setStart(text, 0);
-  let [low, high] = [0, text.length];
+  let low = 0;
+  let high = text.length;
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
     range.setEnd(text, middle);

@@ -28,7 +28,8 @@ function follow(svg: SVGSVGElement): void {
   if (!active || !toUnits) return;
   const { x, y, width, height } = active.getBoundingClientRect();
   const centre = new DOMPoint(x + width / 2, y + height / 2).matrixTransform(toUnits);
-  const [whole, view] = [svg.getBBox(), svg.viewBox.baseVal];
+  const whole = svg.getBBox();
+  const view = svg.viewBox.baseVal;
   const within = (wanted: number, start: number, length: number, window: number) =>
     Math.max(start - 2, Math.min(wanted - window / 2, start + length + 2 - window));
   if (whole.width > view.width) view.x = within(centre.x, whole.x, whole.width, view.width);

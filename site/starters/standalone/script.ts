@@ -1,8 +1,8 @@
 // What a notebook does for its cells, for a script: it shows results, and errors without the noise.
 import { inspect } from "node:util";
-import { messageOf, WorkbookError } from "../../../lib/kit/errors.ts";
-import { connectOllama } from "./ollama.ts";
-import { ensureChroma } from "./services.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { connectOllama } from "./chat/connection.ts";
+import { ensureChroma } from "./services/index.ts";
 
 process.on("uncaughtException", (error) => {
   console.error(error instanceof WorkbookError ? `\n${error.problem}\n${error.fix}` : error);

@@ -4,7 +4,7 @@ import { tool } from "@langchain/core/tools";
 import { ChatOllama } from "@langchain/ollama";
 import { z } from "zod";
 import { calc } from "../../../lib/calc.ts";
-import { ollamaFetch } from "../../../lib/kit/ollama-fetch.ts";
+import { ollamaFetch } from "../../../lib/kit/services/ollama/fetch.ts";
 import { createAgent } from "../../../projects/agent/agent.ts";
 import { startConversation } from "../../../projects/agent/conversation.ts";
 import { NOTHING_DONE } from "../../../projects/agent/honesty.ts";

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { root } from "../../../lib/kit/settings.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { stubOllama } from "./stub-ollama.ts";
 
 const workspace = mkdtempSync(join(tmpdir(), "ask é "));

@@ -144,7 +144,8 @@ describe("DATABASE_URL", { skip: NO_POSTGRES }, () => {
   });
 
   test("a session's lock keeps a second connection out until it is freed", async () => {
-    const [one, other] = [await open(), await open()];
+    const one = await open();
+    const other = await open();
     await inTurn(one, "s", {}, async () => assert.equal(await other.tryToLock("s"), undefined));
     assert.equal(await inTurn(other, "s", {}, async () => "in"), "in");
   });

@@ -9,7 +9,7 @@ import { ChatOllama } from "@langchain/ollama";
 import { ingest } from "../../../lib/documents.ts";
 import { openDatabase } from "../../../lib/kit/memory/database.ts";
 import { listFacts } from "../../../lib/kit/memory/index.ts";
-import { ollamaFetch } from "../../../lib/kit/ollama-fetch.ts";
+import { ollamaFetch } from "../../../lib/kit/services/ollama/fetch.ts";
 import { createAssistant } from "../../../projects/assistant/assistant.ts";
 import { deleteSession, listSessions, transcript } from "../../../projects/assistant/sessions.ts";
 import { sqliteStore } from "../../../projects/assistant/stores/sqlite.ts";
@@ -317,7 +317,8 @@ test("an index that cannot be read is reported once, and other questions are ans
 });
 
 test("a session that is carried on in another workspace keeps the turns that used facts", async () => {
-  const [here, there] = [await setUp("hand", [says("Hi")]), await setUp("hand", [says("Hi")])];
+  const here = await setUp("hand", [says("Hi")]);
+  const there = await setUp("hand", [says("Hi")]);
   there.store.checkpointer = here.store.checkpointer;
   await here.ask("I live in Leeds.");
   await there.ask("Hello again");

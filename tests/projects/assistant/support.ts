@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
-import { ensureChroma } from "../../../lib/kit/services.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { ensureChroma } from "../../../lib/kit/services/index.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 
 // Whoever runs the tests may have these set, and a test must reach none of them.
 for (const name of ["DATABASE_URL", "WEB", "PERSONA", "TOOL_CALLS"]) delete process.env[name];

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { interval } from "../../../lib/statistics.ts";
 import { workedExamples } from "../../../projects/agent/examples.ts";
 import { courseCases, firstOfEachKind, parseCases } from "../../../projects/eval/cases.ts";

@@ -7,7 +7,7 @@ import { after, test } from "node:test";
 import { promisify } from "node:util";
 import { tool } from "@langchain/core/tools";
 import { calc } from "../../../lib/calc.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { evaluate } from "../../../projects/eval/evaluate.ts";
 import { openJournal } from "../../../projects/eval/journal.ts";
 import { runCase } from "../../../projects/eval/run.ts";

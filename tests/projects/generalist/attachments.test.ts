@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { scriptedModel } from "../../../lib/kit/scripted-model.ts";
+import { scriptedModel } from "../../../lib/kit/chat/scripted-model.ts";
 import { savedPosition } from "../../../projects/generalist/chess/record.ts";
 import { attach } from "../../../projects/generalist/files/attach.ts";
 import { toolkitFor } from "../../../projects/generalist/toolkit.ts";

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import fc from "fast-check";
 import sharp from "sharp";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { collapse, expand } from "../../../projects/generalist/chess/fen.ts";
 import {
   bestMove,

@@ -9,7 +9,7 @@ import { text as bodyOf } from "node:stream/consumers";
 import { after, describe, test } from "node:test";
 import fc from "fast-check";
 import sharp from "sharp";
-import { root } from "../../../lib/kit/settings.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { program } from "../../../projects/generalist/extras/programs.ts";
 import { run } from "../../../projects/generalist/extras/run.ts";
 import { stillRuns } from "../../../projects/generalist/media/frames.ts";
@@ -126,7 +126,8 @@ describe("a recording", () => {
       ["recorder.webm", "-live", "1"],
     ]) {
       const path = await made(name, "-i", sample("message.mp3"), ...flags);
-      const [sound, { seconds, hasVideo }] = [await media.readSound(path), await media.probe(path)];
+      const sound = await media.readSound(path);
+      const { seconds, hasVideo } = await media.probe(path);
       assert.ok(Math.abs(sound.length / original.length - 1) < 0.01, name);
       assert.ok(Math.abs(loudness(sound) / loudness(original) - 1) < 0.1, name);
       assert.ok(Math.abs(seconds - original.length / media.SAMPLE_RATE) < 0.3 && !hasVideo, name);

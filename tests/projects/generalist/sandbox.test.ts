@@ -16,7 +16,8 @@ const folder = mkdtempSync(join(tmpdir(), "sandbox-test-"));
 const [secretFile, newFile] = ["secret.txt", "new.txt"].map((name) =>
   JSON.stringify(join(folder, name)),
 );
-let [port, connections] = [0, 0];
+let port = 0;
+let connections = 0;
 const server = createServer((socket) => (connections++, socket.destroy()));
 
 before(async () => {

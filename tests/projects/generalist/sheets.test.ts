@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
-import { WorkbookError } from "../../../lib/kit/errors.ts";
-import { scriptedModel } from "../../../lib/kit/scripted-model.ts";
+import { WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { scriptedModel } from "../../../lib/kit/chat/scripted-model.ts";
 import { buildSheetGraph, patternFor } from "../../../projects/generalist/sheets/graph.ts";
 import {
   describeRows,

@@ -9,9 +9,9 @@ import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { buildAgent } from "../../../lib/graph.ts";
-import { fileServer } from "../../../lib/kit/file-server.ts";
-import { callsTool, scriptedModel } from "../../../lib/kit/scripted-model.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { fileServer } from "../../../lib/kit/services/mcp-file-server.ts";
+import { callsTool, scriptedModel } from "../../../lib/kit/chat/scripted-model.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { textOf, toolsOf } from "../../../lib/mcp.ts";
 import { loadTools, toolNames } from "../../../projects/mcp/tools.ts";
 

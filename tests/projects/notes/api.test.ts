@@ -33,10 +33,8 @@ test("every operation's replies conform to the OpenAPI document", async (t) => {
       headers: { "content-type": "application/json", ...headers },
       body: typeof body === "string" ? body : JSON.stringify(body),
     });
-    const [text, type] = [
-      await response.text(),
-      response.headers.get("content-type").split(";")[0],
-    ];
+    const text = await response.text();
+    const type = response.headers.get("content-type").split(";")[0];
     assert.equal(response.status, status, `${method} ${path}: ${text}`);
     const { schema } = operation.responses[status].content[type];
     const values = (type === "text/event-stream" ? text.match(/(?<=^data: ).*/gm) : [text]).map(
@@ -52,7 +50,8 @@ test("every operation's replies conform to the OpenAPI document", async (t) => {
     return values;
   }
 
-  const [all, one] = ["/api/notes", "/api/notes/{id}"];
+  const all = "/api/notes";
+  const one = "/api/notes/{id}";
   await call(200, "get", "/api/stats");
   const keyed = { body: { title: "Tea", tags: "a, b" }, headers: { "idempotency-key": "k" } };
   const [{ data }] = await call(201, "post", all, keyed);

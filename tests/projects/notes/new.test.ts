@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { root } from "../../../lib/kit/settings.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { newFolder } from "../../../projects/notes/tests/support.ts";
 import { createProject, packageName } from "../../../scripts/new/project.ts";
 

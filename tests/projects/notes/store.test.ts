@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { build } from "esbuild";
 import { Linter } from "eslint";
 import fc from "fast-check";
-import { root } from "../../../lib/kit/settings.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { serve } from "../../../projects/notes/api/server.ts";
 import { createChat } from "../../../projects/notes/chat/chat.ts";
 import { route } from "../../../projects/notes/chat/router.ts";

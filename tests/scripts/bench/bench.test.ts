@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { root, withSettings } from "../../../lib/kit/settings.ts";
+import { root, withSettings } from "../../../lib/kit/system/settings.ts";
 import { BENCHMARKS } from "../../../scripts/bench/list.ts";
 import { median, percentile } from "../../../scripts/bench/measure.ts";
 import { turns } from "../../../scripts/bench/turns.ts";

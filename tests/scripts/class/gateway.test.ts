@@ -9,8 +9,8 @@ import { ChatOllama } from "@langchain/ollama";
 import { ChromaClient } from "chromadb";
 import fc from "fast-check";
 import { Agent } from "undici";
-import { ollamaFetch } from "../../../lib/kit/ollama-fetch.ts";
-import { showingQueue } from "../../../lib/kit/queue-notice.ts";
+import { ollamaFetch } from "../../../lib/kit/services/ollama/fetch.ts";
+import { showingQueue } from "../../../lib/kit/services/ollama/queue-notice.ts";
 import { ensureRunning, stopService } from "../../../lib/kit/services/background.ts";
 import { chromaIn } from "../../../lib/kit/services/chroma.ts";
 import { createGateway, MAX_BODY_BYTES } from "../../../scripts/class/gateway.ts";
@@ -182,7 +182,9 @@ test("whoever leaves the queue, the first who remain are the ones served", async
     fc.integer({ min: 1, max: 3 }),
     fc.array(fc.option(fc.nat(), { freq: 2 }), { maxLength: 30 }),
     async (slots, moves) => {
-      const [queue, present, served] = [createQueue(slots), [], new Set()];
+      const queue = createQueue(slots);
+      const present = [];
+      const served = new Set();
       for (const leaver of moves) {
         if (leaver !== null) present.splice(leaver % present.length, 1)[0]?.leave();
         else {

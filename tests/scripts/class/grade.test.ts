@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { zipSync } from "fflate";
-import { formatNotebook, notebooksDir } from "../../../lib/kit/notebook.ts";
+import { formatNotebook, notebooksDir } from "../../../lib/kit/lesson/notebook.ts";
 import { csvField, toCsv } from "../../../scripts/class/grade/csv.ts";
 import { findHandIns } from "../../../scripts/class/grade/hand-ins.ts";
 import { toPage } from "../../../scripts/class/grade/page.ts";

@@ -18,7 +18,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { freePort, isListening } from "../../../lib/kit/services/network.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { closedToOthers, ownerOfPort } from "../../../scripts/class/hub/checks.ts";
 import { hubIsInstalled } from "../../../scripts/class/hub/install.ts";
 import { findBrowser, launchBrowser } from "../../../site/generate/browser.ts";

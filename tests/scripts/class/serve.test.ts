@@ -5,13 +5,14 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { findRunning } from "../../../lib/kit/services/background.ts";
 import { isChroma } from "../../../lib/kit/services/chroma.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { serve as serveClass } from "../../../scripts/class/serve.ts";
 import { fakeOllama } from "../setup/fake-ollama.ts";
 import { quiet, tempFolder, useEnv } from "../setup/sandbox.ts";
 
 async function scene(t) {
-  const [ollama, workspace] = [await fakeOllama(t), tempFolder(t)];
+  const ollama = await fakeOllama(t);
+  const workspace = tempFolder(t);
   ollama.models.push("qwen3:0.6b-q4_K_M", "larger:8b");
   useEnv(t, { OLLAMA_HOST: ollama.url, WORKSPACE_DIR: workspace, CHAT_MODEL: "larger:8b" });
   return { ollama, workspace };
@@ -33,7 +34,8 @@ test(
     ];
     const server = spawn(process.execPath, args, { cwd: root });
     t.after(() => server.kill());
-    let [stdout, stderr] = ["", ""];
+    let stdout = "";
+    let stderr = "";
     // The two pipes are read in no fixed order.
     await new Promise((resolve) => {
       const check = () => stderr.includes("Ctrl-C") && /CHAT_MODEL=.*\n/.test(stdout) && resolve(0);
@@ -58,7 +60,8 @@ test(
 );
 
 test("serve opens nothing without one address of its own and a free port", async (t) => {
-  const [{ ollama }, said] = [await scene(t), quiet(t)];
+  const { ollama } = await scene(t);
+  const said = quiet(t);
   const refusals = [
     [[], /No address was named/],
     [["--host", "127.0.0.1:80"], /more than an address/],

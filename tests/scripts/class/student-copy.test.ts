@@ -3,10 +3,10 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { parseEnvFile } from "../../../lib/kit/env-file.ts";
-import { formatNotebook, listLessons } from "../../../lib/kit/notebook.ts";
-import { root } from "../../../lib/kit/settings.ts";
-import { readSolutions } from "../../../lib/kit/solutions.ts";
+import { parseEnvFile } from "../../../lib/kit/system/env-file.ts";
+import { formatNotebook, listLessons } from "../../../lib/kit/lesson/notebook.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
+import { readSolutions } from "../../../lib/kit/lesson/solutions.ts";
 import { withClassData } from "../../../scripts/class/class-data.ts";
 import { forStudents } from "../../../scripts/class/student-copy.ts";
 import { readFolder } from "../../../scripts/course/files.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { formatNotebook, joinText } from "../../../lib/kit/notebook.ts";
+import { formatNotebook, joinText } from "../../../lib/kit/lesson/notebook.ts";
 import { writeBaseline } from "../../../scripts/course/baseline.ts";
 import { unsolvedLessons } from "../../../scripts/course/unsolved.ts";
 import { fromText } from "../../../scripts/lessons/text.ts";
@@ -13,7 +13,8 @@ const lessonWith = (code) =>
   Buffer.from(formatNotebook(fromText(`minutes: 1\n%% code\n#| exercise: 01-a\n${code}`)));
 
 test("a learner's answer is set aside for the tests, and an author's edit is not", (t) => {
-  const [dir, path] = [tempFolder(t), "notebooks/01-a.ipynb"];
+  const dir = tempFolder(t);
+  const path = "notebooks/01-a.ipynb";
   mkdirSync(join(dir, "notebooks"));
   const tested = (code) => {
     writeFileSync(join(dir, path), lessonWith(code));

@@ -148,7 +148,8 @@ test(
 );
 
 test("work that the learner has pushed is not taken for the course's", needsGit, () => {
-  const [origin, dir] = [write({}), write({})];
+  const origin = write({});
+  const dir = write({});
   git(origin, "clone", "--bare", commit(write(OLD)), ".");
   git(dir, "clone", origin, ".");
   git(commit(write(MINE, dir)), "push");

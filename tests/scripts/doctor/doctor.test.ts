@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { root } from "../../../lib/kit/settings.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { CHECKS, checkSettings } from "../../../scripts/doctor/checks.ts";
 import { diagnose, judgeScore } from "../../../scripts/doctor/diagnose.ts";
 import { stopServices } from "../../../scripts/services/stop-services.ts";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import fc from "fast-check";
-import { root } from "../../../lib/kit/settings.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { startKernel, type Kernel } from "../../../scripts/kernel/client.ts";
 import { cells, textOf } from "./helpers.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Output } from "../../../lib/kit/notebook.ts";
+import type { Output } from "../../../lib/kit/lesson/notebook.ts";
 import type { ExecuteOptions, Kernel } from "../../../scripts/kernel/client.ts";
 
 export const textOf = (outputs: Output[]) =>

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FIGURE_MIME } from "../../../lib/kit/figure-data.ts";
-import { readSolutions } from "../../../lib/kit/solutions.ts";
+import { FIGURE_MIME } from "../../../lib/kit/figures/data.ts";
+import { readSolutions } from "../../../lib/kit/lesson/solutions.ts";
 import { proveExercises } from "../../../scripts/lessons/exercises.ts";
 
 const [solution] = readSolutions("01")?.values() ?? [];

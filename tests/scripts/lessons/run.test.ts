@@ -5,14 +5,14 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import fc from "fast-check";
-import { formatNotebook, readNotebook } from "../../../lib/kit/notebook.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { formatNotebook, readNotebook } from "../../../lib/kit/lesson/notebook.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { parseNotebook } from "../../../scripts/lessons/open.ts";
 import { outputText, pathIn, tidyOutputs } from "../../../scripts/lessons/outputs.ts";
 import { runTarget } from "../../../scripts/lessons/run.ts";
 import { findTargets } from "../../../scripts/lessons/targets.ts";
 import { fromText } from "../../../scripts/lessons/text.ts";
-import { pretendOllama } from "../../lib/kit/pretend-ollama.ts";
+import { pretendOllama } from "../../lib/kit/services/pretend-ollama.ts";
 
 const dir = mkdtempSync(join(tmpdir(), "lessons-"));
 const ollama = await pretendOllama();
@@ -28,7 +28,7 @@ function write(name, ...cells) {
 const run = async (path, options?) => (await runTarget(findTargets([path])[0], options))[0];
 
 const chat = `
-const address: string = "${pathToFileURL(join(root, "lib/kit/ollama.ts"))}";
+const address: string = "${pathToFileURL(join(root, "lib/kit/chat/connection.ts"))}";
 const { baseUrl, model } = await (await import(address)).connectOllama();
 const body = JSON.stringify({ model, messages: [{ role: "user", content: "Hi" }], stream: false });
 const reply = await fetch(baseUrl + "/api/chat", { method: "POST", body });

@@ -3,7 +3,12 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { formatNotebook, joinText, listLessons, readNotebook } from "../../../lib/kit/notebook.ts";
+import {
+  formatNotebook,
+  joinText,
+  listLessons,
+  readNotebook,
+} from "../../../lib/kit/lesson/notebook.ts";
 import { fromText, readDraft, toText } from "../../../scripts/lessons/text.ts";
 
 const dir = mkdtempSync(join(tmpdir(), "drafts-"));

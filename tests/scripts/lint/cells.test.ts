@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { notebooksDir } from "../../../lib/kit/notebook.ts";
+import { notebooksDir } from "../../../lib/kit/lesson/notebook.ts";
 import { fromText } from "../../../scripts/lessons/text.ts";
 import { formatCells, lintCells, typeCheckCells } from "../../../scripts/lint/cells.ts";
 import { differences } from "../../../scripts/lint/twins.ts";

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
-import { DEFAULT_MODEL, FALLBACK_MODEL } from "../../../lib/kit/chat-model.ts";
+import { DEFAULT_MODEL, FALLBACK_MODEL } from "../../../lib/kit/services/ollama/models.ts";
 import { getChatModel } from "../../../scripts/setup/ollama/chat-model.ts";
 import { deleteUnusedBlobs } from "../../../scripts/setup/ollama/import.ts";
 import { parseModelfile } from "../../../scripts/setup/ollama/modelfile.ts";
@@ -30,7 +30,8 @@ const yes = async () => true;
 
 async function scene(t, pull, env = {}) {
   quiet(t);
-  const [cache, fromHub] = [tempFolder(t), [] as string[]];
+  const cache = tempFolder(t);
+  const fromHub = [] as string[];
   const HF_ENDPOINT = await serve(
     t,
     ({ url }, reply) => (fromHub.push(url), reply.end(JSON.stringify({ name: basename(url) }))),
@@ -140,11 +141,9 @@ test("a Modelfile is read in full or refused", () => {
 
 test("tidying the store keeps every model's files and any half-done pull", (t) => {
   const store = tempFolder(t);
-  const [used, unused, partial] = [
-    `sha256-${"a".repeat(64)}`,
-    `sha256-${"b".repeat(64)}`,
-    `sha256-${"c".repeat(64)}-partial`,
-  ];
+  const used = `sha256-${"a".repeat(64)}`;
+  const unused = `sha256-${"b".repeat(64)}`;
+  const partial = `sha256-${"c".repeat(64)}-partial`;
   mkdirSync(join(store, "manifests/host/library/m"), { recursive: true });
   writeFileSync(
     join(store, "manifests/host/library/m/latest"),

@@ -16,7 +16,8 @@ const yes = async () => true;
 
 async function scene(t) {
   quiet(t);
-  const [cache, bin] = [tempFolder(t), tempFolder(t)];
+  const cache = tempFolder(t);
+  const bin = tempFolder(t);
   const release = { listed: ARCHIVE, sent: ARCHIVE, status: 200, requests: 0 };
   const url = await serve(t, (request, reply) => {
     release.requests++;

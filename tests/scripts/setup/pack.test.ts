@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { sha256Of } from "../../../lib/kit/download.ts";
+import { sha256Of } from "../../../lib/kit/system/download.ts";
 import { packExtra } from "../../../scripts/class/gather/extras.ts";
 import { gatherChatModel } from "../../../scripts/class/gather/ollama.ts";
 import { choosePlatforms, modelAdvice } from "../../../scripts/class/pack.ts";
@@ -21,7 +21,8 @@ import { fakeOllama } from "./fake-ollama.ts";
 import { serve, tempFolder, useEnv } from "./sandbox.ts";
 
 function scene(t) {
-  const [folder, cache] = [tempFolder(t), tempFolder(t)];
+  const folder = tempFolder(t);
+  const cache = tempFolder(t);
   cpSync(join(import.meta.dirname, "fixtures", "pack-v1"), folder, { recursive: true });
   useEnv(t, { WORKBOOK_CACHE: cache, CHAT_MODEL: undefined, EMBED_MODEL: undefined });
   return { folder, cache };
@@ -102,7 +103,8 @@ test("a damaged pack is reported by file, and nothing of it is used", async (t) 
 });
 
 test("a chat model is packed with its template, parameters, licence and parser", async (t) => {
-  const [store, pack] = [tempFolder(t), tempFolder(t)];
+  const store = tempFolder(t);
+  const pack = tempFolder(t);
   const blobs = {
     model: "weights",
     template: "T",

@@ -29,11 +29,10 @@ function lockTo(version, course, pack) {
 
 test("packages are installed when missing, stale or cut short, and never otherwise", async (t) => {
   const said = quiet(t);
-  const [course, pack] = [tempFolder(t), tempFolder(t)];
-  const [code, marker] = [
-    join(course, "node_modules/@course/part/index.js"),
-    join(course, ".cache/installing-packages"),
-  ];
+  const course = tempFolder(t);
+  const pack = tempFolder(t);
+  const code = join(course, "node_modules/@course/part/index.js");
+  const marker = join(course, ".cache/installing-packages");
   useEnv(t, { NODE_ENV: "production" });
   lockTo("1.0.0", course, pack);
   await Promise.all([ensurePackages(pack, course), ensurePackages(pack, course)]);

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { root } from "../../../lib/kit/settings.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { runNpm } from "../../../scripts/setup/npm.mjs";
 import { DROPPED } from "../../../scripts/workbook/dropped-files.mjs";
 import { courseFiles, init } from "../../../scripts/workbook/init.mjs";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
-import { root } from "../../../lib/kit/settings.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { SAMPLE_CODE } from "../sample-lesson.ts";
 import { built, SAMPLE, tabTo, visit } from "./harness.ts";
 

@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
-import { listLessons, notebooksDir, type Lesson } from "../../../lib/kit/notebook.ts";
+import { listLessons, notebooksDir, type Lesson } from "../../../lib/kit/lesson/notebook.ts";
 import { launchBrowser } from "../../../site/generate/browser.ts";
 import { buildSite } from "../../../site/generate/build-site.ts";
 import { writeSample } from "../sample-lesson.ts";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { it } from "node:test";
-import { joinText } from "../../../lib/kit/notebook.ts";
+import { joinText } from "../../../lib/kit/lesson/notebook.ts";
 import { pageFaults, PHONE } from "../../../site/check/layout.ts";
 import { MARKUP } from "../sample-lesson.ts";
 import { built, SAMPLE, visit } from "./harness.ts";
@@ -129,7 +129,8 @@ export function pageTests() {
           loaded
             .filter(({ name }) => pattern.test(name))
             .reduce((all, { bytes }) => all + bytes, 0);
-        const [total, scripts] = [sum(/^(?!.*\/media\/)/), sum(/\.js$/)];
+        const total = sum(/^(?!.*\/media\/)/);
+        const scripts = sum(/\.js$/);
         t.diagnostic(`${slug}: ${total} bytes, ${scripts} of them JavaScript`);
         assert.ok(scripts > 0 && sum(/woff2$/) > 0, "the measure sees scripts and fonts");
         if (total > 100_000 || scripts > 20_000)

@@ -24,15 +24,13 @@ export function starterTests() {
           .replaceAll("\r", "")
           .trim();
       }
-      const [starter, agent] = [
-        await unzipped("Download the starter"),
-        await unzipped("Download it with the sample data"),
-      ];
+      const starter = await unzipped("Download the starter");
+      const agent = await unzipped("Download it with the sample data");
       assert.equal(await copied(".one-file [data-copy]"), agent("local-agent.ts"));
       await page.click("summary:has-text('main.ts')");
       assert.equal(await copied("[aria-label='Copy main.ts']"), starter("main.ts"));
       await page.click("text=What it imports and reads");
-      await page.click(".sources >> text=lib/kit/ollama.ts");
-      assert.equal(await copied(".sources [data-copy]"), starter("lib/kit/ollama.ts"));
+      await page.click(".sources >> text=lib/kit/chat/connection.ts");
+      assert.equal(await copied(".sources [data-copy]"), starter("lib/kit/chat/connection.ts"));
     }));
 }

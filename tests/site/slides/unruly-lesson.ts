@@ -1,6 +1,6 @@
 // Made-up lessons with too much of everything, for the decks to split.
 import fc from "fast-check";
-import { FIGURE_MIME, FIGURE_VERSION } from "../../../lib/kit/figure-data.ts";
+import { FIGURE_MIME, FIGURE_VERSION } from "../../../lib/kit/figures/data.ts";
 import { MARKUP, sampleNotebook } from "../sample-lesson.ts";
 
 const range = (count: number) => Array.from({ length: count }, (_, i) => i);

@@ -9,10 +9,10 @@ import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { after } from "node:test";
 import { unzipSync } from "fflate";
-import { createMatcher, toQuestion } from "../../../lib/kit/replay/match.ts";
-import { readRecording } from "../../../lib/kit/replay/recording.ts";
-import { serve } from "../../../lib/kit/replay/server.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { createMatcher, toQuestion } from "../../../lib/kit/chat/replay/match.ts";
+import { readRecording } from "../../../lib/kit/chat/replay/recording.ts";
+import { serve } from "../../../lib/kit/chat/replay/server.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { zipOf, type Project } from "../../../site/starters/project.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "starter é-"));

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
 import { runInNewContext } from "node:vm";
-import { joinText, listLessons } from "../../../lib/kit/notebook.ts";
-import { root } from "../../../lib/kit/settings.ts";
+import { joinText, listLessons } from "../../../lib/kit/lesson/notebook.ts";
+import { root } from "../../../lib/kit/system/settings.ts";
 import { starterFaults } from "../../../site/check/starter.ts";
 import { followImports, STANDALONE } from "../../../site/starters/follow.ts";
 import { inOneScope } from "../../../site/starters/redeclare.ts";
@@ -37,7 +37,9 @@ for (const lesson of lessons) {
     }
     const manifest = String(files.get("package.json"));
     assert.equal(manifest.includes('"overrides"'), manifest.includes("@xenova/transformers"));
-    assert.ok(!files.has("lib/kit/check.ts") && !files.has("lib/kit/services/background.ts"));
+    assert.ok(
+      !files.has("lib/kit/lesson/check.ts") && !files.has("lib/kit/services/background.ts"),
+    );
   });
 }
 

@@ -1,10 +1,4 @@
-import type {
-  BarsData,
-  HeatMapData,
-  ProgressData,
-  TableData,
-  ThumbnailsData,
-} from "../../figure-data.ts";
+import type { BarsData, HeatMapData, ProgressData, TableData, ThumbnailsData } from "../data.ts";
 import { div, escapeText, FAINT, image, span, tint } from "../html.ts";
 import { alignColumns, type View } from "./view.ts";
 

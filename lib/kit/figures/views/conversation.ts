@@ -1,4 +1,4 @@
-import type { MessageData, MessagesData, TextData, ToolCallData } from "../../figure-data.ts";
+import type { MessageData, MessagesData, TextData, ToolCallData } from "../data.ts";
 import {
   card,
   codeBlock,

@@ -5,7 +5,7 @@ import type {
   LessonData,
   QuizData,
   SolutionData,
-} from "../../figure-data.ts";
+} from "../data.ts";
 import {
   bold,
   card,

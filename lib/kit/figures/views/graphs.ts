@@ -1,4 +1,4 @@
-import type { DiagramData, GraphData, RunData, StateChange } from "../../figure-data.ts";
+import type { DiagramData, GraphData, RunData, StateChange } from "../data.ts";
 import { bold, card, div, FAINT, image, MONO, span, tint, WRAP } from "../html.ts";
 import { messageHtml, messageText } from "./conversation.ts";
 import { hang, type View } from "./view.ts";

@@ -1,7 +1,7 @@
 import { writeFile } from "atomically";
-import { command } from "../../../../lib/kit/command.ts";
-import { WorkbookError } from "../../../../lib/kit/errors.ts";
-import { userPath } from "../../../../lib/kit/settings.ts";
+import { command } from "../../../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../../../lib/kit/system/errors.ts";
+import { userPath } from "../../../../lib/kit/system/settings.ts";
 import { fileURLToPath } from "node:url";
 import { pack, weightsFile } from "../network.ts";
 import { measureDiagrams, measureEngine, puzzlesIn } from "./measure.ts";

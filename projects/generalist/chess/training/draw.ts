@@ -29,7 +29,8 @@ export async function drawDiagram(fen: string, set: PieceSet, style: Style): Pro
   const [left, top, right, below] = style.margins.map((squares) =>
     Math.round(Math.max(squares, least) * s),
   );
-  const [width, height] = [left + 8 * s + right, top + 8 * s + below];
+  const width = left + 8 * s + right;
+  const height = top + 8 * s + below;
   const asSeen = <T>(items: T[]): T[] => (style.bottom === "w" ? items : items.toReversed());
   const [light, dark] = COLOURS[style.colours];
   const [page, ink] = style.darkPage ? ["#302e2b", "#dddddd"] : ["#ffffff", "#222222"];
@@ -37,11 +38,13 @@ export async function drawDiagram(fen: string, set: PieceSet, style: Style): Pro
     `<text x="${x}" y="${y}" font-size="${size}" fill="${fill}" text-anchor="middle">${label}</text>`;
 
   const shapes = Array.from({ length: 64 }, (_, i) => {
-    const [column, row] = [i % 8, Math.floor(i / 8)];
+    const column = i % 8;
+    const row = Math.floor(i / 8);
     return `<rect x="${column * s}" y="${row * s}" width="${s}" height="${s}" fill="${(column + row) % 2 ? dark : light}"/>`;
   });
   for (let i = 0; i < 8; i++) {
-    const [rank, file] = [asSeen([..."87654321"])[i], asSeen([..."abcdefgh"])[i]];
+    const rank = asSeen([..."87654321"])[i];
+    const file = asSeen([..."abcdefgh"])[i];
     if (style.coordinates === "outside") {
       shapes.push(
         text(rank, -20, i * s + 49, 26, ink),

@@ -77,7 +77,8 @@ export async function measureDiagrams(
   const folder = await mkdtemp(join(tmpdir(), "workbook-diagrams-"));
   try {
     for (let i = 0; i < diagrams; i++) {
-      const [{ fen }, style] = [pick(puzzles, random), randomStyle(random)];
+      const { fen } = pick(puzzles, random);
+      const style = randomStyle(random);
       const picture = (await drawDiagram(fen, set, style)).resize(Math.round(random(400, 850)));
       const file = join(folder, "diagram");
       await (

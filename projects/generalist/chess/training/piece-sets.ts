@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, basename, join } from "node:path";
 import sharp, { type Sharp } from "sharp";
-import { WorkbookError } from "../../../../lib/kit/errors.ts";
+import { WorkbookError } from "../../../../lib/kit/system/errors.ts";
 import { program } from "../../extras/programs.ts";
 import { run } from "../../extras/run.ts";
 

@@ -24,7 +24,9 @@ function background(random: Random): { pixels: Float32Array; isLight: boolean } 
   const pixels = new Float32Array(FINE * FINE);
   const style = random();
   if (style < 0.08) {
-    const [gap, share, phase] = [random(4, 9), random(0.15, 0.35), random(0, 9)];
+    const gap = random(4, 9);
+    const share = random(0.15, 0.35);
+    const phase = random(0, 9);
     const ink = random(0, 120);
     for (let i = 0; i < pixels.length; i++) {
       pixels[i] = ((i % FINE) + Math.floor(i / FINE) + phase) % gap < gap * share ? ink : 250;
@@ -34,7 +36,9 @@ function background(random: Random): { pixels: Float32Array; isLight: boolean } 
   const shade = style < 0.16 ? 255 : random(70, 250);
   pixels.fill(shade);
   if (style > 0.75) {
-    const [depth, x, y] = [random(2, 12), random(0, 1.2), random(0, 1.2) ** 3];
+    const depth = random(2, 12);
+    const x = random(0, 1.2);
+    const y = random(0, 1.2) ** 3;
     for (let i = 0; i < pixels.length; i++) {
       const along = (i % FINE) * x + Math.floor(i / FINE) * y;
       pixels[i] += depth * (Math.sin(along + Math.sin(along * 0.37) * 2) + random(-0.7, 0.7));
@@ -52,7 +56,8 @@ function fill(pixels: Float32Array, shade: number, ...[x, y, wide, high]: number
 /** A coordinate in a corner, and slivers of the neighbours or of grid lines along the edges. */
 function clutter(pixels: Float32Array, random: Random): void {
   for (let labels = 0; labels < 2 && random() < 0.25; labels++) {
-    const [x, y] = [pick([random(1, 4), random(47, 51)], random), pick([3, 45], random)];
+    const x = pick([random(1, 4), random(47, 51)], random);
+    const y = pick([3, 45], random);
     const shade = random(0, 255);
     for (let stroke = 0; stroke < 4; stroke++) {
       if (stroke % 2) fill(pixels, shade, x, y + random(0, 10), 8, 2);
@@ -73,10 +78,14 @@ function addPiece(
   random: Random,
 ): void {
   const size = random(0.8, 1.12);
-  const [wide, high] = [size * random(0.85, 1.12) * pick([1, -1], random), size];
-  const [right, down] = [random(-0.035, 0.035), random(-0.06, 0.06)];
+  const wide = size * random(0.85, 1.12) * pick([1, -1], random);
+  const high = size;
+  const right = random(-0.035, 0.035);
+  const down = random(-0.06, 0.06);
   // Each artist gives a piece other proportions: a longer neck, a wider foot.
-  const [stretch, taper, waist] = [random(-0.07, 0.07), random(-0.3, 0.3), random(-0.15, 0.15)];
+  const stretch = random(-0.07, 0.07);
+  const taper = random(-0.3, 0.3);
+  const waist = random(-0.15, 0.15);
   const darkest = random() < 0.5 ? 0 : random(0, isWhite ? 110 : 80);
   const lightest = random() < 0.5 ? 255 : random(isWhite ? 190 : 90, 255);
   for (let y = 0; y < FINE; y++) {

@@ -12,7 +12,9 @@ import {
 import { PIECES, SPRITE, type PieceSet } from "./piece-sets.ts";
 import { pick, sampleSquare, seeded, type Random } from "./samples.ts";
 
-const [SAMPLES, ROUNDS, RATE] = [70_000, 4, 0.006];
+const SAMPLES = 70_000;
+const ROUNDS = 4;
+const RATE = 0.006;
 /** Never asking for full certainty keeps the network's doubt meaningful. */
 const SMOOTHING = 0.02;
 /** Hiding some inputs keeps it from leaning on one artist's detail. */
@@ -26,7 +28,8 @@ interface Sample {
 
 /** Often the head of one artist's piece on the foot of another's, which makes many more designs. */
 function spriteOf(piece: string, sets: PieceSet[], random: Random): Buffer {
-  const [head, foot] = [pick(sets, random)[piece], pick(sets, random)[piece]];
+  const head = pick(sets, random)[piece];
+  const foot = pick(sets, random)[piece];
   if (random() < 0.6) return head;
   const cut = Math.floor(random(0.45, 0.8) * SPRITE) * SPRITE * 4;
   return Buffer.concat([head.subarray(0, cut), foot.subarray(cut)]);

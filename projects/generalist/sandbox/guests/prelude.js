@@ -3,7 +3,11 @@
 // The refusals here only explain. What protects the machine is that nothing else is handed in.
 // @ts-nocheck -- these are QuickJS's globals, not Node's.
 (write) => {
-  let [hasPrinted, hasEnded, failure, now, lastId] = [false, false, undefined, 0, 0];
+  let hasPrinted = false;
+  let hasEnded = false;
+  let failure = undefined;
+  let now = 0;
+  let lastId = 0;
   const timers = new Map();
 
   const plain = (_key, value) =>

@@ -54,7 +54,8 @@ const { loadPyodide } = await import(pathToFileURL(join(job.engine, "pyodide.mjs
 const python = await loadPyodide({ indexURL: job.engine, jsglobals: Object.create(null) });
 if (gates === 0) finish({ error: "This version of Pyodide cannot be sealed, so nothing was run." });
 
-let [traceback, hasEnded] = ["", false];
+let traceback = "";
+let hasEnded = false;
 const decoder = new TextDecoder();
 /** @param {Uint8Array} bytes */
 function write(bytes) {

@@ -6,7 +6,7 @@ import { crc32 } from "node:zlib";
 import fc from "fast-check";
 import sharp, { type Sharp } from "sharp";
 import { MAX_BYTES, PictureError, readPicture } from "../../../../lib/kit/pictures/read.ts";
-import { root } from "../../../../lib/kit/settings.ts";
+import { root } from "../../../../lib/kit/system/settings.ts";
 import { folderWith, HEIC, plain, png } from "./support.ts";
 
 const original = readFileSync(join(root, "images", "coffee.jpg"));

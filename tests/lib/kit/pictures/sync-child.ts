@@ -1,5 +1,5 @@
 // Indexes a folder in a process of its own. Given a number, it hangs in that batch, to be killed.
-import { openCollection } from "../../../../lib/kit/collections.ts";
+import { openCollection } from "../../../../lib/kit/vectors/collections.ts";
 import { listPictures } from "../../../../lib/kit/pictures/list.ts";
 import { syncPictures } from "../../../../lib/kit/pictures/sync.ts";
 

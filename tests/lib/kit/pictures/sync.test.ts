@@ -4,12 +4,16 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { after, test } from "node:test";
-import { connectChroma, openCollection, upsertRecords } from "../../../../lib/kit/collections.ts";
+import {
+  connectChroma,
+  openCollection,
+  upsertRecords,
+} from "../../../../lib/kit/vectors/collections.ts";
 import { listPictures } from "../../../../lib/kit/pictures/list.ts";
 import { readPicture } from "../../../../lib/kit/pictures/read.ts";
 import { readSkipped } from "../../../../lib/kit/pictures/skipped.ts";
 import { BATCH, skippedFile, syncPictures } from "../../../../lib/kit/pictures/sync.ts";
-import { ensureChroma } from "../../../../lib/kit/services.ts";
+import { ensureChroma } from "../../../../lib/kit/services/index.ts";
 import { embedColours, folderWith, HEIC, png } from "./support.ts";
 
 process.env.CHROMA_URL = await ensureChroma();
@@ -34,7 +38,8 @@ async function open(folder: string) {
 
 async function sync(folder: string) {
   const seen = { decoded: [] as string[], batches: [] as number[], progress: [] as string[] };
-  let [held, mostHeld] = [0, 0];
+  let held = 0;
+  let mostHeld = 0;
   const report = await syncPictures(await open(folder), listPictures(folder), {
     read(path) {
       seen.decoded.push(basename(path));

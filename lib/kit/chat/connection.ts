@@ -1,0 +1,87 @@
+// Where chat requests go: to a live Ollama, or to a lesson's recorded replies.
+import { findChatModel } from "../services/ollama/models.ts";
+import { WorkbookError } from "../system/errors.ts";
+import { noteModel } from "../system/models-used.ts";
+import { ollamaFetch } from "../services/ollama/fetch.ts";
+import { ensureOllama } from "../services/index.ts";
+import { settings } from "../system/settings.ts";
+
+export interface OllamaConnection {
+  baseUrl: string;
+  model: string;
+  fetch: typeof fetch;
+}
+
+export type RepliesMode = "live" | "replay" | "record";
+
+export interface LessonReplies {
+  mode: RepliesMode;
+  model: string;
+  /** Why there is no live model, when the lesson fell back on its recording. */
+  reason?: string;
+}
+
+export interface Source {
+  baseUrl: string;
+  model: string;
+}
+
+/** The loopback server that stands in for Ollama, while there is one. */
+let standIn: { key: string; source: Promise<Source> } | undefined;
+
+/** Where the chat model is and what it is called, ready to spread into ChatOllama's options. */
+export async function connectOllama(): Promise<OllamaConnection> {
+  const mode = chosenMode();
+  const recorded = mode && mode !== "live" && !standIn ? useRecording(mode) : standIn?.source;
+  const { baseUrl, model } = announce(await ((mode !== "live" && recorded) || liveSource()));
+  noteModel("chat", model);
+  return { baseUrl, model, fetch: ollamaFetch };
+}
+
+/** Chooses between the live model and the recording of a lesson, such as "05". */
+export async function useLessonReplies(number: string): Promise<LessonReplies> {
+  const mode = chosenMode();
+  if (mode && mode !== "live") {
+    return { mode, model: announce(await useRecording(mode, number)).model };
+  }
+  try {
+    const { model } = announce(await liveSource());
+    standIn = undefined;
+    return { mode: "live", model };
+  } catch (error) {
+    if (mode === "live" || !(error instanceof WorkbookError)) throw error;
+    const { model } = announce(await useRecording("replay", number));
+    return { mode: "replay", model, reason: error.message };
+  }
+}
+
+function chosenMode(): RepliesMode | undefined {
+  const mode = settings.replies;
+  if (!mode || mode === "live" || mode === "replay" || mode === "record") {
+    return mode as RepliesMode | undefined;
+  }
+  throw new WorkbookError(`WORKBOOK_REPLIES is "${mode}".`, "Set it to live or replay.");
+}
+
+async function liveSource(): Promise<Source> {
+  const baseUrl = await ensureOllama();
+  return { baseUrl, model: await findChatModel(baseUrl) };
+}
+
+/** Running a lesson's first cell again keeps the server, which earlier models still point at. */
+function useRecording(mode: "replay" | "record", number?: string): Promise<Source> {
+  const key = `${mode} ${settings.recordingFile ?? number}`;
+  if (standIn?.key === key) return standIn.source;
+  const source = import("./replay/index.ts").then(async ({ record, replay }) =>
+    mode === "replay" ? replay(number) : record(number, await liveSource()),
+  );
+  standIn = { key, source };
+  source.catch(() => (standIn = undefined));
+  return source;
+}
+
+/** ChatOllama reads this variable, so code pasted from elsewhere finds the same server. */
+function announce(source: Source): Source {
+  process.env.OLLAMA_BASE_URL = source.baseUrl;
+  return source;
+}

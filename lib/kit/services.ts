@@ -1,4 +1,0 @@
-// The two servers that the course talks to. Whoever needs one first starts it, and it keeps
-// running in the background until `npm run stop`.
-export { ensureChroma } from "./services/chroma.ts";
-export { ensureOllama } from "./services/ollama.ts";
