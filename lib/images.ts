@@ -4,6 +4,7 @@ import { tool } from "@langchain/core/tools";
 import { z } from "zod";
 import { embedCaptions, embedPictures } from "./clip.ts";
 import { similarity } from "./embeddings.ts";
+import type { Findings } from "./kit/chat/tool-traits.ts";
 import { oncePerModel } from "./kit/vectors/picture-model.ts";
 import { usingChroma } from "./kit/vectors/collections.ts";
 import { ASSORTED_SUBJECTS, indexPictures, oneLine, readPicture } from "./kit/pictures/index.ts";
@@ -68,15 +69,25 @@ export async function findSimilarImages(path: string, limit = 3) {
   return nearestImages(vector, limit);
 }
 
+/** What a search found, as data for the program, with a sentence for the user. */
+export function pictureFindings(pictures: { id: string; path: string }[]): Findings {
+  const found = pictures.map(({ id }) => oneLine(id));
+  if (found.length === 0) return { found, answer: "No picture matches that description." };
+  const rest = found.length > 1 ? ` After it: ${found.slice(1).join(", ")}.` : "";
+  const answer = `The closest picture is ${found[0]}.${rest}`;
+  return { found, answer, pictures: pictures.map(({ path }) => path) };
+}
+
 export const searchImages = tool(
-  async ({ query }) => {
+  async ({ query }): Promise<[string, Findings]> => {
     const found = (await findImages(query)).filter(({ matches }) => matches);
-    if (found.length === 0) return "No picture matches that description.";
-    return found.map(({ id, score }) => `${oneLine(id)} (score ${score.toFixed(2)})`).join("\n");
+    const lines = found.map(({ id, score }) => `${oneLine(id)} (score ${score.toFixed(2)})`);
+    return [lines.join("\n") || "No picture matches that description.", pictureFindings(found)];
   },
   {
     name: "search_images",
     description: "Find the user's photos by what they show. Gives file names.",
     schema: z.object({ query: z.string().describe("What the picture shows") }),
+    responseFormat: "content_and_artifact",
   },
 );

@@ -61,6 +61,18 @@ test("the tool gives a line for each match, or says that there is none", async (
   }
 });
 
+test("a tool call also gets the findings as data", async () => {
+  const findings = async (query: string) => {
+    const call = { type: "tool_call", id: "1", name: "search_images", args: { query } } as const;
+    return (await searchImages.invoke(call)).artifact;
+  };
+  const { found, pictures, answer } = await findings("a cat");
+  assert.deepEqual(found.toSorted(), ["2024/IMG_2.jpg", "IMG_3.jpeg"]);
+  assert.deepEqual(readFileSync(pictures[found.indexOf("IMG_3.jpeg")]), sample("kitten.jpg"));
+  assert.equal(answer, `The closest picture is ${found[0]}. After it: ${found[1]}.`);
+  assert.deepEqual((await findings("a red sports car")).found, []);
+});
+
 test("a picture from elsewhere finds its like", async () => {
   const copy = await sharp(sample("hammer.jpg")).flop().resize(200).webp().toBuffer();
   const [best] = await findSimilarImages(join(folderWith({ "q.webp": copy }), "q.webp"));
