@@ -17,7 +17,7 @@ import { describePython, findPython } from "../setup/find-python.ts";
 import { installedKernelspec, kernelspecFile } from "../setup/kernelspec.ts";
 import { showModel } from "../setup/ollama/api.ts";
 import { stalePackages } from "../setup/packages.mjs";
-import { outputOf } from "../setup/run-program.ts";
+import { outputOf } from "../../lib/kit/system/run-program.ts";
 
 export type Check = () => string | Promise<string>;
 

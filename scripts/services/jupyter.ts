@@ -12,7 +12,7 @@ import { privatePython } from "../../lib/kit/services/programs.ts";
 import { root, settings, typedSettings } from "../../lib/kit/system/settings.ts";
 import { KERNEL_NAME } from "../kernel/spec.ts";
 import { installKernelspec } from "../setup/kernelspec.ts";
-import { runProgram } from "../setup/run-program.ts";
+import { runProgram } from "../../lib/kit/system/run-program.ts";
 
 const folder = (): string => join(settings.workspaceDir, "jupyter");
 
@@ -104,10 +104,9 @@ async function trustLessons(course: string): Promise<void> {
   const state = shortHash(files.map((file) => `${file} ${statSync(file).mtimeMs}`).join());
   if (files.length === 0 || (existsSync(stamp) && readFileSync(stamp, "utf8") === state)) return;
   const trust = "from nbformat.sign import TrustNotebookApp; TrustNotebookApp.launch_instance()";
-  await runProgram(
-    [privatePython(), "-I", "-X", "utf8", "-c", trust, ...files],
-    environment(),
-  ).then(
+  await runProgram([privatePython(), "-I", "-X", "utf8", "-c", trust, ...files], {
+    env: environment(),
+  }).then(
     () => writeFileSync(stamp, state),
     (error: unknown) =>
       console.error(

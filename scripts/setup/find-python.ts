@@ -1,6 +1,6 @@
 import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { settings, userPath } from "../../lib/kit/system/settings.ts";
-import { outputOf } from "./run-program.ts";
+import { outputOf } from "../../lib/kit/system/run-program.ts";
 
 export interface Python {
   program: string;

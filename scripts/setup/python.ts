@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { download } from "../../lib/kit/system/download.ts";
 import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { shortHash } from "../../lib/kit/system/hash.ts";
-import { withLock } from "../../lib/kit/system/lock.ts";
+import { installOnce } from "../../lib/kit/system/install-once.ts";
 import {
   findOnPath,
   hasPythonPart,
@@ -16,7 +16,7 @@ import {
 import { settings } from "../../lib/kit/system/settings.ts";
 import { findPython } from "./find-python.ts";
 import { platform, type Pack } from "./pack.ts";
-import { outputOf, runProgram } from "./run-program.ts";
+import { outputOf, runProgram } from "../../lib/kit/system/run-program.ts";
 
 const PIP_ZIPAPP = "https://bootstrap.pypa.io/pip/pip.pyz";
 
@@ -31,7 +31,6 @@ export const pythonPartIsCurrent = (part: PythonPart): boolean =>
 export function installPythonParts(parts: PythonPart[], pack?: Pack): Promise<void> {
   const unfinished = `${pythonDir()}.unfinished`;
   const install = async () => {
-    if (parts.every(pythonPartIsCurrent)) return;
     // pip takes a half-written package for a whole one, so after Ctrl-C it starts from its cache.
     const rebuild = existsSync(unfinished) || !outputOf(privatePython(), ["-V"]);
     writeFileSync(unfinished, "");
@@ -55,7 +54,7 @@ export function installPythonParts(parts: PythonPart[], pack?: Pack): Promise<vo
       );
     }
   };
-  return withLock(pythonDir(), install, () => console.error("  Waiting for another set-up…"));
+  return installOnce(pythonDir(), () => parts.every(pythonPartIsCurrent), install);
 }
 
 async function createEnvironment(pack?: Pack): Promise<void> {
@@ -74,7 +73,7 @@ async function createEnvironment(pack?: Pack): Promise<void> {
   writeFileSync(join(pythonDir(), "package.json"), "{}\n");
 }
 
-async function installPinned(parts: PythonPart[], pack?: Pack): Promise<void> {
+async function installPinned(parts: PythonPart[], pack?: Pack): Promise<unknown> {
   const flags = [
     "--no-deps",
     "--only-binary",
@@ -115,11 +114,9 @@ const isWheelFor =
   };
 
 /** The learner's own pip settings may name a mirror, but must not redirect the install. */
-export const runPip = (pip: string[], args: string[]): Promise<void> =>
+export const runPip = (pip: string[], args: string[]): Promise<unknown> =>
   runProgram([...pip, ...args, "--disable-pip-version-check", "--no-input"], {
-    PIP_USER: "0",
-    PIP_TARGET: undefined,
-    PIP_PREFIX: undefined,
+    env: { PIP_USER: "0", PIP_TARGET: undefined, PIP_PREFIX: undefined },
   });
 
 /** The command that runs pip in the private environment. */

@@ -6,17 +6,13 @@ import { join } from "node:path";
 import { writeFile } from "atomically";
 import { WorkbookError } from "./errors.ts";
 import { parseObject } from "./json.ts";
-import { withLock } from "./lock.ts";
+import { installOnce } from "./install-once.ts";
 import { settings } from "./settings.ts";
 
 export async function workspaceId(): Promise<string> {
   const file = join(settings.workspaceDir, "id.json");
-  if (!existsSync(file)) {
-    await withLock(file, async () => {
-      if (existsSync(file)) return;
-      await writeFile(file, `${JSON.stringify({ version: 1, id: randomUUID() })}\n`);
-    });
-  }
+  const create = () => writeFile(file, `${JSON.stringify({ version: 1, id: randomUUID() })}\n`);
+  await installOnce(file, () => existsSync(file), create);
   const { version, id } = parseObject(readFileSync(file, "utf8")) ?? {};
   if (version === 1 && typeof id === "string" && id) return id;
   throw new WorkbookError(

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
-import { withLock } from "../../../lib/kit/system/lock.ts";
+import { installOnce } from "../../../lib/kit/system/install-once.ts";
 import { formatBytes } from "../../../lib/kit/system/meter.ts";
 import { settings } from "../../../lib/kit/system/settings.ts";
 
@@ -28,15 +28,13 @@ export function announce({ name, bytes }: Pick<Extra, "name" | "bytes">): void {
   console.error(`Installing ${name}, once: about ${formatBytes(bytes)}, into ${settings.cacheDir}`);
 }
 
-/** Has `fill` create the folder unless that was done. Any number of processes may ask at once. */
-export async function installOnce(
+/** Has `fill` create the folder unless that was done. */
+export function installExtra(
   folder: string,
   part: Pick<Extra, "name" | "bytes"> & { byHand?: string },
   fill: () => Promise<unknown>,
 ): Promise<void> {
-  if (isInstalled(folder)) return;
   const install = async (): Promise<void> => {
-    if (isInstalled(folder)) return;
     announce(part);
     await rm(folder, { recursive: true, force: true });
     try {
@@ -52,8 +50,5 @@ export async function installOnce(
     await mkdir(folder, { recursive: true });
     await writeFile(stamp(folder), "");
   };
-  const waiting = (): void => {
-    if (!settings.unattended) console.error(`Waiting for another install of ${part.name}…`);
-  };
-  await withLock(folder, install, waiting);
+  return installOnce(folder, () => isInstalled(folder), install);
 }

@@ -4,9 +4,9 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { shortHash } from "../../../lib/kit/system/hash.ts";
+import { runProgram } from "../../../lib/kit/system/run-program.ts";
 import { npmCommand } from "../../../lib/kit/services/npm.mjs";
-import { extraFolder, installOnce, isInstalled, type Extra } from "./install.ts";
-import { run } from "./run.ts";
+import { extraFolder, installExtra, isInstalled, type Extra } from "./install.ts";
 
 const PACKAGES = {
   pyodide: { name: "Python for the sandbox (Pyodide)", bytes: 7e6, main: "pyodide" },
@@ -35,7 +35,8 @@ export function lockedExtra(
     await writeFile(join(folder, "package-lock.json"), lockfile);
     const flags = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"];
     // `npm run` passes the course's folder down as the prefix, and `ci` would empty that.
-    await run([...npmCommand(), "ci", "--prefix", folder, "--loglevel=error", ...flags], {
+    await runProgram([...npmCommand(), "ci", "--prefix", folder, "--loglevel=error", ...flags], {
+      capture: true,
       cwd: folder,
       seconds: 3600,
     });
@@ -45,7 +46,7 @@ export function lockedExtra(
     bytes: about.bytes,
     folder,
     isReady: () => isInstalled(folder),
-    install: () => installOnce(folder, about, fill),
+    install: () => installExtra(folder, about, fill),
   };
 }
 

@@ -8,10 +8,10 @@ import {
   findOnPath,
   privatePython,
 } from "../../../lib/kit/services/programs.ts";
+import { runProgram } from "../../../lib/kit/system/run-program.ts";
 import { settings } from "../../../lib/kit/system/settings.ts";
-import { extraFolder, installOnce, isInstalled, type Extra } from "./install.ts";
+import { extraFolder, installExtra, isInstalled, type Extra } from "./install.ts";
 import { packageExtra, packageFolder } from "./packages.ts";
-import { run } from "./run.ts";
 
 export type ProgramName = "ffmpeg" | "yt-dlp" | "stockfish";
 
@@ -21,7 +21,7 @@ interface Source extends Extra {
   install(): Promise<string[]>;
 }
 
-const AN_HOUR = { seconds: 3600 };
+const AN_HOUR = { capture: true, seconds: 3600 };
 
 /** Debian keeps Stockfish among its games, and an editor's kernel may lack Homebrew's PATH. */
 const OFF_THE_PATH = ["/usr/games", "/opt/homebrew/bin", "/usr/local/bin"];
@@ -57,8 +57,8 @@ function ffmpegFromConda(): Source {
     isPossible: () => findConda() !== undefined,
     isReady: () => isInstalled(folder),
     async install() {
-      await installOnce(folder, part, async () => {
-        await run([...condaCreate(findConda()!, folder, name), "--quiet"], AN_HOUR);
+      await installExtra(folder, part, async () => {
+        await runProgram([...condaCreate(findConda()!, folder, name), "--quiet"], AN_HOUR);
         if (!installed()) throw new Error("conda-forge's package holds no such program");
       });
       return [installed()!];
@@ -78,16 +78,16 @@ function ytDlpFromItsMakers(): Source {
     isReady: () => isInstalled(folder) && python() !== undefined,
     async install() {
       const wanted = ["--target", folder, "--only-binary", ":all:", "yt-dlp[default]"];
-      await installOnce(folder, part, async () => {
+      await installExtra(folder, part, async () => {
         const uv = findOnPath("uv");
         const pip = [python()!, "-I", "-m", "pip"];
-        const hasPip = await run([...pip, "--version"], AN_HOUR).catch(() => false);
+        const hasPip = await runProgram([...pip, "--version"], AN_HOUR).catch(() => false);
         await (hasPip || !uv
-          ? run([...pip, "install", "--no-input", ...wanted], {
+          ? runProgram([...pip, "install", "--no-input", ...wanted], {
               ...AN_HOUR,
               env: { PIP_USER: "0" },
             })
-          : run([uv, "pip", "install", "--python", python()!, ...wanted], AN_HOUR));
+          : runProgram([uv, "pip", "install", "--python", python()!, ...wanted], AN_HOUR));
       });
       return [python()!, "-I", join(folder, "yt_dlp", "__main__.py")];
     },

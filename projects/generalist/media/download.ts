@@ -8,7 +8,7 @@ import { settings } from "../../../lib/kit/system/settings.ts";
 import { isAllowed } from "../../../lib/kit/web/address.ts";
 import { checkWebIsOn } from "../../../lib/kit/web/network.ts";
 import { program } from "../extras/programs.ts";
-import { run } from "../extras/run.ts";
+import { runProgram } from "../../../lib/kit/system/run-program.ts";
 import { clock, LIMITS } from "./ffmpeg.ts";
 
 const MAX_MEGABYTES = 500;
@@ -51,9 +51,9 @@ function checkAddress(address: string): URL {
 
 /** Since November 2025 yt-dlp needs a JavaScript engine for YouTube. Older ones refuse the flag. */
 async function flagsForVideoSites(ytDlp: string[]): Promise<string[]> {
-  const { stdout } = await run([...ytDlp, "--version"], { seconds: 120 });
+  const version = await runProgram([...ytDlp, "--version"], { capture: true, seconds: 120 });
   const engine =
-    stdout.toString() >= "2025.11.12" ? ["--js-runtimes", `node:${process.execPath}`] : [];
+    version.toString() >= "2025.11.12" ? ["--js-runtimes", `node:${process.execPath}`] : [];
   // The generic extractor would follow any link on a page.
   return ["--use-extractors", "default,-generic", ...engine];
 }
@@ -78,7 +78,8 @@ export async function downloadVideo(address: string, folder: string): Promise<st
   ];
   try {
     const reach = isVideoPage(url.href) ? await flagsForVideoSites(ytDlp) : ["--proxy", ""];
-    await run([...ytDlp, ...flags, ...reach, "--", url.href], {
+    await runProgram([...ytDlp, ...flags, ...reach, "--", url.href], {
+      capture: true,
       cwd: target,
       seconds: PATIENCE_SECONDS,
     });

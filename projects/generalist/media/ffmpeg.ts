@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { formatBytes } from "../../../lib/kit/system/meter.ts";
 import { program } from "../extras/programs.ts";
-import { run, RunError } from "../extras/run.ts";
+import { RunError, runProgram } from "../../../lib/kit/system/run-program.ts";
 
 export const LIMITS = { seconds: 3 * 3600, bytes: 4e9 };
 /** Samples a second. Whisper was trained on this rate, and hears any other as nonsense. */
@@ -22,7 +22,7 @@ const inputFlags = (path: string): string[] => [
 
 async function runOn(path: string, words: string[]): Promise<Buffer> {
   try {
-    return (await run(words, { seconds: 1200, maxBytes: 100e6 })).stdout;
+    return await runProgram(words, { capture: true, seconds: 1200, maxBytes: 100e6 });
   } catch (cause) {
     if (!(cause instanceof RunError)) throw cause;
     const reason = cause.message.replaceAll(`file:${resolve(path)}: `, "").replace(/\[.*?\] /g, "");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { privatePython } from "../../../lib/kit/services/programs.ts";
 import { findPip, requirementsFile, runPip } from "../../setup/python.ts";
-import { outputOf } from "../../setup/run-program.ts";
+import { outputOf } from "../../../lib/kit/system/run-program.ts";
 
 /** The last release that runs on every Python that the course supports. */
 const PIP = "pip==25.2";

@@ -6,7 +6,7 @@ import { portOf } from "../../../lib/kit/services/network.ts";
 import { namedOllama, runningOllama } from "../../../lib/kit/services/ollama/server.ts";
 import { privatePython } from "../../../lib/kit/services/programs.ts";
 import { envFile, root, settings } from "../../../lib/kit/system/settings.ts";
-import { outputOf } from "../../setup/run-program.ts";
+import { outputOf } from "../../../lib/kit/system/run-program.ts";
 import { extraSteps } from "../../setup/steps.ts";
 
 const OTHERS_READ = 0o004;

@@ -5,7 +5,7 @@ import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { privatePython, pythonDir } from "../../../lib/kit/services/programs.ts";
 import { lockedExtra } from "../../../projects/generalist/extras/packages.ts";
 import { pythonPartIsCurrent } from "../../setup/python.ts";
-import { outputOf, runProgram } from "../../setup/run-program.ts";
+import { outputOf, runProgram } from "../../../lib/kit/system/run-program.ts";
 import { pythonSteps, searchModelSteps } from "../../setup/steps.ts";
 
 const proxy = () =>
@@ -40,7 +40,7 @@ export async function installHub(): Promise<void> {
 }
 
 /** Python does this as it goes, but learners may not write there, so each would do it at every start. */
-export const compilePython = (): Promise<void> =>
+export const compilePython = (): Promise<unknown> =>
   // A package may hold a sample that is not valid Python, which does no harm.
   runProgram([privatePython(), "-I", "-m", "compileall", "-qq", join(pythonDir(), "lib")]).catch(
     () => {},

@@ -2,7 +2,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
-import { withLock } from "../../../lib/kit/system/lock.ts";
+import { installOnce } from "../../../lib/kit/system/install-once.ts";
 import { formatBytes } from "../../../lib/kit/system/meter.ts";
 import {
   condaCreate,
@@ -14,7 +14,7 @@ import {
 } from "../../../lib/kit/services/programs.ts";
 import { settings } from "../../../lib/kit/system/settings.ts";
 import { platform, type Pack } from "../pack.ts";
-import { outputOf, runProgram } from "../run-program.ts";
+import { outputOf, runProgram } from "../../../lib/kit/system/run-program.ts";
 import { downloadRelease, OLLAMA_VERSION, RELEASES, unpack } from "./release.ts";
 
 export const hasNvidiaGpu = (): boolean => /^GPU \d/m.test(outputOf("nvidia-smi", ["-L"]) ?? "");
@@ -31,7 +31,6 @@ export function installOllama(
   pack?: Pack,
 ): Promise<void> {
   const install = async () => {
-    if (findOllama()) return;
     const conda = findConda();
     if (pack) await fromPack(pack);
     else if (!conda) await fromRelease();
@@ -47,11 +46,11 @@ export function installOllama(
     }
     writeFileSync(ollamaStamp(), OLLAMA_VERSION);
   };
-  return withLock(ollamaDir(), install, () => console.error("  Waiting for another set-up…"));
+  return installOnce(ollamaDir(), () => findOllama() !== undefined, install);
 }
 
 /** Fills the folder afresh, and makes sure that the result runs here. */
-async function fill(work: (folder: string) => Promise<void>): Promise<void> {
+async function fill(work: (folder: string) => Promise<unknown>): Promise<void> {
   rmSync(ollamaDir(), { recursive: true, force: true });
   await work(ollamaDir());
   const program = ollamaIn(ollamaDir());

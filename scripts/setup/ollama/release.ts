@@ -16,7 +16,7 @@ import { download, sha256Of } from "../../../lib/kit/system/download.ts";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { settings } from "../../../lib/kit/system/settings.ts";
 import { parseSums } from "../pack.ts";
-import { runProgram } from "../run-program.ts";
+import { runProgram } from "../../../lib/kit/system/run-program.ts";
 
 /** The version that the lessons were run on. */
 export const OLLAMA_VERSION = "0.24.0";
@@ -56,7 +56,8 @@ export async function unpack(archive: string, folder: string): Promise<void> {
   if (archive.endsWith(".zip")) {
     // Only Windows gets a zip, and its own tar reads them. The one from Git, on PATH, does not.
     const tar = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "tar.exe");
-    return runProgram([tar, "-xf", archive, "-C", folder]);
+    await runProgram([tar, "-xf", archive, "-C", folder]);
+    return;
   }
   const { extract } = await import("tar");
   const source = archive.endsWith(".zst") ? await unzstd(archive) : createReadStream(archive);

@@ -4,9 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { installOnce, isInstalled } from "../../../projects/generalist/extras/install.ts";
+import { installExtra, isInstalled } from "../../../projects/generalist/extras/install.ts";
 import { lockfileOf, packageExtra } from "../../../projects/generalist/extras/packages.ts";
-import { run } from "../../../projects/generalist/extras/run.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "extras-"));
 process.env.WORKBOOK_CACHE = scratch;
@@ -17,7 +16,7 @@ const part = { name: "A part", bytes: 32e6, byHand: "`brew install part`" };
 test("a part that three ask for at once is announced and installed once", async (t) => {
   const said = t.mock.method(console, "error", () => {});
   const fill = t.mock.fn(() => sleep(50));
-  await Promise.all([1, 2, 3].map(() => installOnce(join(scratch, "once"), part, fill)));
+  await Promise.all([1, 2, 3].map(() => installExtra(join(scratch, "once"), part, fill)));
   assert.equal(fill.mock.callCount(), 1);
   assert.match(said.mock.calls[0].arguments[0], /A part, once: about 32 MB/);
 });
@@ -31,11 +30,11 @@ test("a failed install says how to get the part, and the next starts clean", asy
     throw new Error("no network");
   };
   await assert.rejects(
-    installOnce(folder, part, breakOff),
+    installExtra(folder, part, breakOff),
     /A part is missing.*no network.*setup -- --all.*brew install part/,
   );
   assert.equal(isInstalled(folder), false);
-  await installOnce(folder, part, async () => {});
+  await installExtra(folder, part, async () => {});
   assert.deepEqual([isInstalled(folder), existsSync(join(folder, "half"))], [true, false]);
 });
 
@@ -48,16 +47,4 @@ test("every package is pinned by its checksum, with no download address", () => 
     for (const [path, { integrity, resolved }] of locked) assert.ok(integrity && !resolved, path);
     assert.equal(packageExtra(name).isReady(), false);
   }
-});
-
-test("a program is stopped at its limits, and its last words explain a failure", async () => {
-  const node = (code, options = {}) =>
-    run([process.execPath, "-e", code], { seconds: 120, ...options });
-  await assert.rejects(
-    node("setInterval(() => {}, 1000)", { seconds: 0.2 }),
-    /more than 0.2 seconds/,
-  );
-  await assert.rejects(node("console.log('x'.repeat(5000))", { maxBytes: 100 }), /wrote too much/);
-  await assert.rejects(node("console.error('no disk'); process.exitCode = 3"), /no disk/);
-  await assert.rejects(run([join(scratch, "absent")], { seconds: 120 }), /ENOENT/);
 });

@@ -11,7 +11,7 @@ import fc from "fast-check";
 import sharp from "sharp";
 import { root } from "../../../lib/kit/system/settings.ts";
 import { program } from "../../../projects/generalist/extras/programs.ts";
-import { run } from "../../../projects/generalist/extras/run.ts";
+import { runProgram } from "../../../lib/kit/system/run-program.ts";
 import { stillRuns } from "../../../projects/generalist/media/frames.ts";
 import * as media from "../../../projects/generalist/media/index.ts";
 import { asText, withTesseract } from "../../../projects/generalist/media/ocr.ts";
@@ -29,7 +29,7 @@ const saved = async (name, picture) => (
 );
 
 async function made(name, ...flags) {
-  await run([...(await program("ffmpeg")), ...flags, join(scratch, name)], { seconds: 300 });
+  await runProgram([...(await program("ffmpeg")), ...flags, join(scratch, name)], { seconds: 300 });
   return join(scratch, name);
 }
 

@@ -4,7 +4,7 @@ import { dirname, basename, join } from "node:path";
 import sharp, { type Sharp } from "sharp";
 import { WorkbookError } from "../../../../lib/kit/system/errors.ts";
 import { program } from "../../extras/programs.ts";
-import { run } from "../../extras/run.ts";
+import { runProgram } from "../../../../lib/kit/system/run-program.ts";
 
 export const PIECES = [..."PNBRQKpnbrqk"];
 export const SPRITE = 80;
@@ -101,7 +101,7 @@ async function drawStrip(file: string, side: number): Promise<Buffer> {
   const paper = ["-f", "lavfi", "-i", `color=white:s=${side * 12}x${side}`];
   const output = ["-frames:v", "1", "-pix_fmt", "gray", "-f", "rawvideo", "-"];
   const words = [...(await program("ffmpeg")), ...paper, "-vf", glyphs.join(","), ...output];
-  return (await run(words, { seconds: 120, cwd: dirname(file) })).stdout;
+  return runProgram(words, { capture: true, seconds: 120, cwd: dirname(file) });
 }
 
 const each = (kind: string, loader: (name: string) => Loader, names: string): [string, Loader][] =>
