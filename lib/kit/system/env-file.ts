@@ -1,5 +1,5 @@
-// Reads .env as editors really save it. Node's own parser does not: it takes a BOM for part of the
-// first name, and turns the \n of "C:\new" into a line break.
+// Reads .env as editors really save it. util.parseEnv and dotenv do not: both turn the \n of
+// "C:\new" into a line break, cut C:\C#\photos at the #, and report no line that they cannot read.
 import { readFileSync, statSync } from "node:fs";
 import { decodeText } from "./decode.ts";
 import { messageOf } from "./errors.ts";

@@ -125,6 +125,12 @@ export const settings = {
   get unattended(): boolean {
     return text("WORKBOOK_UNATTENDED") === "1";
   },
+  /** What the kernel does with a cell that has a type error. */
+  get typeErrors(): "warn" | "stop" {
+    const value = text("WORKBOOK_TYPE_ERRORS")?.toLowerCase() ?? "warn";
+    if (value === "warn" || value === "stop") return value;
+    throw new WorkbookError(`WORKBOOK_TYPE_ERRORS is "${value}".`, "Set it to warn or stop.");
+  },
   /** How the finished agent gets a tool call out of the model. */
   get toolCalls(): "constrained" | "native" {
     const value = text("TOOL_CALLS")?.toLowerCase() ?? "constrained";

@@ -33,6 +33,7 @@ test("values are taken as people write them", () => {
     'A="C:\\new\\table"': "C:\\new\\table",
     'A="D:\\photos\\" # mine': "D:\\photos\\",
     "A=photos/#1 picks # mine": "photos/#1 picks",
+    "A=C:\\C#\\photos": "C:\\C#\\photos",
     "A= # nothing": "",
     "export A = 'a # b'": "a # b",
     "set a=code=SKU,title=Name": "code=SKU,title=Name",
