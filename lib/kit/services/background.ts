@@ -1,5 +1,5 @@
 // Servers that outlive the command which started them. Each has a record in the cache.
-import { spawn } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import {
   closeSync,
@@ -18,6 +18,7 @@ import { stripVTControlCharacters } from "node:util";
 import { WorkbookError } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
 import { withLock } from "../system/lock.ts";
+import { realPath } from "../system/real-path.ts";
 import { root, settings } from "../system/settings.ts";
 import { birthOf } from "./birth.mjs";
 import { freePort, isListening, loopback } from "./network.ts";
@@ -59,8 +60,11 @@ type Identity = Pick<Service, "name" | "folder">;
 
 const recordsDir = (): string => join(settings.cacheDir, "services");
 
-const recordFileOf = ({ name, folder }: Identity): string =>
-  join(recordsDir(), `${name.toLowerCase()}${folder ? `-${shortHash(folder)}` : ""}.json`);
+/** Two spellings of one folder share a record, or each would end the other's server. */
+function recordFileOf({ name, folder }: Identity): string {
+  const suffix = folder ? `-${shortHash(realPath(folder))}` : "";
+  return join(recordsDir(), `${name.toLowerCase()}${suffix}.json`);
+}
 
 const claimFileOf = ({ folder }: Identity): string | undefined =>
   folder && join(folder, "server-id");
@@ -83,12 +87,13 @@ function readRecord(file: string): ServiceRecord | undefined {
 
 const isAlive = ({ pid, birth }: ProcessId): boolean => Boolean(birth) && birthOf(pid) === birth;
 
-export function allRecords(): ServiceRecord[] {
+function recordFiles(): string[] {
   const names = existsSync(recordsDir()) ? readdirSync(recordsDir()) : [];
-  return names
-    .filter((name) => name.endsWith(".json"))
-    .flatMap((name) => readRecord(join(recordsDir(), name)) ?? []);
+  return names.filter((name) => name.endsWith(".json")).map((name) => join(recordsDir(), name));
 }
+
+export const allRecords = (): ServiceRecord[] =>
+  recordFiles().flatMap((file) => readRecord(file) ?? []);
 
 /** The record of a service that is up. */
 export async function findRunning(service: Identity): Promise<ServiceRecord | undefined> {
@@ -124,18 +129,17 @@ async function start(service: Service): Promise<ServiceRecord> {
 
   const log = openSync(logFile, "w", 0o600);
   const job = JSON.stringify({ argv, record, recordFile, claimFile });
-  const keeper = spawn(process.execPath, [join(root, "lib/kit/services/keeper.mjs")], {
+  const { stdout } = spawnSync(process.execPath, [join(import.meta.dirname, "detach.mjs")], {
     cwd: existsSync(homedir()) ? homedir() : tmpdir(), // Windows cannot delete a folder in use.
     env: { ...process.env, NODE_OPTIONS: undefined, ...env, WORKBOOK_KEEP: job },
-    stdio: ["ignore", log, log],
-    detached: true,
+    stdio: ["ignore", "pipe", log],
     windowsHide: true,
   });
-  keeper.unref();
   closeSync(log);
+  const keeper = Number(stdout);
 
   for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(50)) {
-    if (keeper.exitCode !== null || keeper.signalCode) break;
+    if (!keeper || !birthOf(keeper)) break;
     const started = readRecord(recordFile);
     if (started?.id === record.id && (await service.isHealthy(started))) return started;
   }
@@ -150,7 +154,8 @@ async function start(service: Service): Promise<ServiceRecord> {
 /** Ends a service, and says whether it was running. */
 export async function stopService(record: ServiceRecord): Promise<boolean> {
   const wasRunning = isAlive(record.server);
-  rmSync(recordFileOf(record), { force: true });
+  const file = recordFiles().find((one) => readRecord(one)?.id === record.id);
+  if (file) rmSync(file, { force: true });
   for (let waited = 0; waited < 15_000 && isAlive(record.server); waited += 50) {
     if (!isAlive(record.keeper)) {
       // On Windows a server dies with its keeper, so a live id there belongs to someone else.

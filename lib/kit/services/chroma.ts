@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { WorkbookError } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
+import { realPath } from "../system/real-path.ts";
 import { settings } from "../system/settings.ts";
 import { ensureRunning, type Service } from "./background.ts";
 import { getJson, isListening, parseAddress } from "./network.ts";
@@ -32,7 +33,7 @@ export function chromaIn(folder: string): Service {
     name: "Chroma",
     folder,
     // The same port after a restart, so that a client made earlier in a notebook still works.
-    port: 20_000 + (parseInt(shortHash(folder), 16) % 10_000),
+    port: 20_000 + (parseInt(shortHash(realPath(folder)), 16) % 10_000),
     launch(port) {
       if (!hasPythonPart("chroma"))
         throw new WorkbookError("Chroma is not installed.", "Run `npm run setup`.");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -94,7 +94,7 @@ test(
     useEnv(t, { CHROMA_URL: undefined, WORKSPACE_DIR: first });
     // It returns only if the server does not hold on to its pipes.
     const script =
-      'import("./lib/kit/services.ts").then(async (m) => console.log(await m.ensureChroma()))';
+      'import("./lib/kit/services/chroma.ts").then(async (m) => console.log(await m.ensureChroma()))';
     const ask = async () =>
       (
         await promisify(execFile)(process.execPath, ["--import", "tsx", "-e", script], {
@@ -179,6 +179,17 @@ test(
     assert.ok(await stopService(record));
   },
 );
+
+test("two spellings of a folder, such as c:\\ and C:\\, share a server", { timeout }, async (t) => {
+  const [workspace, elsewhere] = [tempFolder(t), tempFolder(t)];
+  useEnv(t, { WORKBOOK_CACHE: elsewhere });
+  const alias = join(elsewhere, "alias");
+  symlinkSync(workspace, alias, "junction");
+  const service = echo(await closedPort());
+  const first = await ensureRunning({ ...service, folder: join(alias, "data") });
+  assert.deepEqual(await ensureRunning({ ...service, folder: join(workspace, "data") }), first);
+  assert.deepEqual(await stopServices(workspace), [first]);
+});
 
 test("a server that will not start is reported with its own last words", { timeout }, async (t) => {
   useEnv(t, { WORKBOOK_CACHE: tempFolder(t) });
