@@ -2,27 +2,20 @@
 // and the next cell is checked behind one hidden line that imports them.
 import type * as TS from "typescript";
 import { declarationsOf, parse, type Meaning } from "./declarations.ts";
-import { excerpt } from "./excerpt.ts";
 import { createService, inNotebookFolder, isPackageFile } from "./language.ts";
-import type { CellError } from "./messages.ts";
+import type { Problem } from "./problems.ts";
 import { ts } from "./tslab.ts";
 
-const MAX_ERRORS = 5;
 /** A package without types is used unchecked. */
 const NO_DECLARATION_FILE = 7016;
-const UNKNOWN_NAME = "If an earlier cell declares it, run that cell first.";
-const ADVICE: Record<number, string> = {
-  2304: UNKNOWN_NAME,
-  2552: UNKNOWN_NAME,
-  18004: UNKNOWN_NAME,
-  2307: "A path starts at the notebook's folder. A package needs `npm install NAME` in the course's.",
-};
 
 const entry = inNotebookFolder("__cell.mts");
 const memory = new Map<string, string>();
 const service = createService(entry, memory);
 const scope = new Map<string, Meaning & { from: string }>();
 const lastSeen = new Map<string, string>();
+/** Names whose cell threw before their declaration. */
+const neverReached = new Set<string>();
 let revision = 0;
 
 /** Brings an earlier name into a cell, or the half of it that the cell does not redeclare. */
@@ -50,31 +43,37 @@ function open(file: TS.SourceFile): number {
   return text.length - file.text.length;
 }
 
-export function typeErrors(file: TS.SourceFile): CellError | undefined {
+/** What TypeScript finds wrong with a cell. Positions count from the cell's start. */
+export function findProblems(file: TS.SourceFile): Problem[] {
   const offset = open(file);
   const syntax = service.getSyntacticDiagnostics(entry);
-  const problems = (syntax.length > 0 ? syntax : service.getSemanticDiagnostics(entry)).filter(
-    ({ start = 0, code }) => start >= offset && code !== NO_DECLARATION_FILE,
-  );
-  if (problems.length === 0) return undefined;
+  const isSyntax = syntax.length > 0;
+  const found = isSyntax || isUnchecked(file) ? syntax : service.getSemanticDiagnostics(entry);
+  return found
+    .filter(({ start = 0, code }) => start >= offset && code !== NO_DECLARATION_FILE)
+    .map(({ start = 0, length = 1, code, messageText }) => ({
+      start: start - offset,
+      length,
+      code,
+      message: ts.flattenDiagnosticMessageText(messageText, "\n"),
+      isSyntax,
+      isUnreached: neverReached.has(file.text.slice(start - offset, start - offset + length)),
+    }));
+}
 
-  const ename = syntax.length > 0 ? "SyntaxError" : "TypeScriptError";
-  const reports = problems.slice(0, MAX_ERRORS).map(({ start = 0, length, messageText }) => {
-    const { line, character } = file.getLineAndCharacterOfPosition(start - offset);
-    const message = ts.flattenDiagnosticMessageText(messageText, "\n");
-    return [`Line ${line + 1}: ${message}`, ...excerpt(file.text, line, character, length)];
-  });
-  const evalue = reports[0][0];
-  const traceback = [`${ename}: the cell did not run.`, ...reports.flat()];
-  if (problems.length > MAX_ERRORS) traceback.push(`… and ${problems.length - MAX_ERRORS} more.`);
-  const advice = new Set(problems.flatMap(({ code }) => ADVICE[code] ?? []));
-  return { ename, evalue, traceback: [...traceback, ...advice] };
+/** TypeScript looks for the comment at the very top, where the hidden line is. */
+function isUnchecked({ text }: TS.SourceFile): boolean {
+  const comments = ts.getLeadingCommentRanges(text, 0) ?? [];
+  return comments.some(({ pos, end }) => /^\/{2,3}\s*@ts-nocheck\b/.test(text.slice(pos, end)));
 }
 
 /** Lets later cells see this one's declarations, except those that it never reached. */
 export function remember(file: TS.SourceFile, unreached: string[]): void {
   const fresh = declarationsOf(file);
-  for (const name of unreached) fresh.delete(name);
+  for (const name of unreached) {
+    fresh.delete(name);
+    neverReached.add(name);
+  }
   if (fresh.size === 0) return;
   const from = `./__cell${revision}.mts`;
   memory.set(inNotebookFolder(from), `${asModule(file)}\n;export { ${[...fresh.keys()]} };`);
@@ -107,9 +106,24 @@ function commentOn({ fileName, textSpan, contextSpan = textSpan }: TS.Definition
     .trim();
 }
 
+/** The end of the function's name, in the innermost call whose brackets hold a position. */
+function calleeAround(file: TS.SourceFile, offset: number, position: number): number | undefined {
+  const options = { triggerReason: { kind: "invoked" } } as const;
+  const help = service.getSignatureHelpItems(entry, offset + position, options);
+  if (!help) return undefined;
+  const find = (node: TS.Node): number | undefined =>
+    ts.isCallOrNewExpression(node) && node.arguments?.pos === help.applicableSpan.start - offset
+      ? node.expression.end
+      : ts.forEachChild(node, find);
+  return find(file);
+}
+
+/** Describes the name at the cursor, or else the function whose arguments are being typed. */
 export function inspect(source: string, position: number): TS.QuickInfo | undefined {
-  // Shift-Tab is usually pressed just inside a call's bracket.
-  const at = open(parse(source)) + position - (source[position - 1] === "(" ? 2 : 0);
+  const file = parse(source);
+  const offset = open(file);
+  const isOnName = service.getQuickInfoAtPosition(entry, offset + position)?.kind;
+  const at = offset + (isOnName ? position : (calleeAround(file, offset, position) ?? position));
   const info = service.getQuickInfoAtPosition(entry, at);
   const text = service.getDefinitionAtPosition(entry, at)?.map(commentOn).find(Boolean);
   return info && text ? { ...info, documentation: [{ kind: "text", text }] } : info;

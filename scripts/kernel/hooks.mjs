@@ -1,8 +1,11 @@
 // Module hooks that load .ts files, for a notebook in any folder. tsx would do much of this, but
 // it also rereads every package file and its source map, which doubles LangChain's loading time.
-import { statSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readFileSync, statSync } from "node:fs";
+import Module, { createRequire } from "node:module";
 
+/** Node 26 deprecates hooks that run on a thread of their own, and Node 20 has no others. */
+const ARE_SYNCHRONOUS = parseInt(process.versions.node) >= 26;
+const require = createRequire(import.meta.url);
 const course = new URL("../../", import.meta.url).href;
 
 /** @type {import("esbuild").TransformOptions} */
@@ -25,32 +28,46 @@ function withExtension(specifier, parent) {
 }
 
 /** @type {import("node:module").ResolveHook} */
-export async function resolve(specifier, context, next) {
+export function resolve(specifier, context, next) {
   let { parentURL = course } = context;
   // A cell has no file, so it names the place to import from itself.
   if (specifier.startsWith("cell:")) {
     [specifier, parentURL] = JSON.parse(decodeURIComponent(specifier.slice("cell:".length)));
   } else if (parentURL.includes("/node_modules/") && !isTypeScript(parentURL)) {
     return next(specifier, context);
+  } else if ([...context.conditions].includes("require")) {
+    return next(specifier, context);
   }
   if (/^[./]/.test(specifier)) specifier = withExtension(specifier, parentURL);
-  /** @param {string} parent */
-  const from = async (parent) => next(specifier, { ...context, parentURL: parent });
+  const fromParent = () => next(specifier, { ...context, parentURL });
+  if (!/^[@\w][^:]*$/.test(specifier)) return fromParent();
 
   // The course's packages come first: a second copy of LangChain would break `instanceof`.
-  const found = /^[@\w][^:]*$/.test(specifier)
-    ? await from(`${course}cell.ts`).catch(() => from(parentURL))
-    : await from(parentURL);
-  return found.url.endsWith(".json") ? { ...found, importAttributes: { type: "json" } } : found;
+  try {
+    const found = next(specifier, { ...context, parentURL: `${course}cell.ts` });
+    return found instanceof Promise ? found.catch(fromParent) : found;
+  } catch {
+    return fromParent();
+  }
 }
 
 /** @type {import("node:module").LoadHook} */
-export async function load(url, context, next) {
+export function load(url, context, next) {
+  if (url.endsWith(".json")) return next(url, { ...context, importAttributes: { type: "json" } });
   if (!isTypeScript(url)) return next(url, context);
-  const { transform } = await import("esbuild");
   const file = new URL(url);
   const sourcefile = decodeURIComponent(file.pathname.split("/").at(-1) ?? "");
-  const { code } = await transform(await readFile(file), { ...STRIP_TYPES, sourcefile });
+  const esbuild = /** @type {typeof import("esbuild")} */ (require("esbuild"));
+  const args = /** @type {const} */ ([readFileSync(file), { ...STRIP_TYPES, sourcefile }]);
   // Always an ES module, whatever package.json is near, or it would get CommonJS copies of packages.
-  return { format: "module", source: code, shortCircuit: true };
+  /** @type {(result: { code: string }) => import("node:module").LoadFnOutput} */
+  const asModule = ({ code }) => ({ format: "module", source: code, shortCircuit: true });
+  return ARE_SYNCHRONOUS
+    ? asModule(esbuild.transformSync(...args))
+    : esbuild.transform(...args).then(asModule);
+}
+
+export function installHooks() {
+  if (ARE_SYNCHRONOUS) Reflect.get(Module, "registerHooks")({ resolve, load });
+  else Module.register(import.meta.url);
 }

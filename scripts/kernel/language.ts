@@ -35,11 +35,15 @@ const FETCH_TYPES = `
   type HeadersInit = NonNullable<RequestInit["headers"]>;
   type BodyInit = NonNullable<RequestInit["body"]>;`;
 
+const KERNEL_NAMES = `
+  /** How far you are with the exercises of one lesson, such as "05", or of the whole course. */
+  declare function myProgress(lesson?: string): Promise<unknown>;`;
+
 export const isPackageFile = (file: string): boolean => file.includes("/node_modules/");
 
 export function createService(entry: string, memory: Map<string, string>): TS.LanguageService {
-  const fetchTypes = inNotebookFolder("__fetch.d.ts");
-  memory.set(fetchTypes, FETCH_TYPES);
+  const globalTypes = inNotebookFolder("__globals.d.ts");
+  memory.set(globalTypes, FETCH_TYPES + KERNEL_NAMES);
   // The service asks for every file's text at every cell, changed or not.
   const packageFiles = new Map<string, string | undefined>();
   const packages = ts.createModuleResolutionCache(course, (name) => name, options);
@@ -58,7 +62,7 @@ export function createService(entry: string, memory: Map<string, string>): TS.La
     Pick<TS.CompilerHost, "getModuleResolutionCache"> &
     TS.ModuleResolutionHost = {
     getCompilationSettings: () => options,
-    getScriptFileNames: () => [entry, fetchTypes],
+    getScriptFileNames: () => [entry, globalTypes],
     // Most of a package's declarations are comments. Hover reads one when it is wanted.
     jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
     getModuleResolutionCache: () => packages,

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { inTrueCase } from "./environment.mjs";
 
 /** @param {string} folder */
 function isCourse(folder) {
@@ -24,4 +25,5 @@ function kernelFor(folder) {
   return dirname(folder) === folder ? import.meta.dirname : kernelFor(dirname(folder));
 }
 
-await import(pathToFileURL(join(kernelFor(process.cwd()), "boot.mjs")).href);
+process.chdir(inTrueCase(process.cwd()));
+await import(pathToFileURL(join(inTrueCase(kernelFor(process.cwd())), "boot.mjs")).href);

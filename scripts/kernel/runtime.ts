@@ -4,6 +4,7 @@ import { StringDecoder } from "node:string_decoder";
 import type { Worker } from "node:worker_threads";
 import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { importModule, importNames, meta, preload } from "./imports.ts";
+import { limitOutput } from "./limit.ts";
 import type { CompiledCell, MimeBundle, Outcome, ToRuntime, ToServer } from "./messages.ts";
 import { asJson, present } from "./present.ts";
 import { cancelFetchesOnInterrupt, cellSignal, interruption, runAs } from "./running.ts";
@@ -19,10 +20,11 @@ let interrupted: Int32Array;
 let running: { controller: AbortController; declared: string[] } | undefined;
 let answer: ((value?: string) => void) | undefined;
 let lastQuestion: Promise<unknown> = Promise.resolve();
+let sendOutput: ((message: ToServer) => void) | undefined;
 
 /** Work left over from an interrupted cell must not print into the next one. */
 function emit(message: ToServer): void {
-  if (!cellSignal().aborted) server.postMessage(message);
+  if (!cellSignal().aborted) sendOutput?.(message);
 }
 
 function poll(): void {
@@ -44,6 +46,12 @@ const evaluate = createScope({
   },
 });
 
+// The one name that every notebook has without an import. language.ts declares its type.
+const setMyProgress = evaluate("(value) => (myProgress = value)", ["myProgress"]);
+(setMyProgress as (value: unknown) => void)(async (lesson?: string) =>
+  (await import("../../lib/kit/lesson/check.ts")).myProgress(lesson),
+);
+
 function finish(outcome: Omit<Outcome, "declared">): void {
   if (!running) return;
   const message: ToServer = { type: "done", outcome: { ...outcome, declared: running.declared } };
@@ -56,6 +64,7 @@ function finish(outcome: Omit<Outcome, "declared">): void {
 async function run(cell: CompiledCell): Promise<void> {
   const controller = new AbortController();
   running = { controller, declared: [] };
+  sendOutput = limitOutput((message) => server.postMessage(message));
   const outcome = await runAs(controller.signal, async () => {
     try {
       const body = evaluate(traceable(cell), cell.variables) as () => Promise<unknown>;

@@ -2,12 +2,12 @@
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
-import { codeOf } from "../../lib/kit/system/errors.ts";
-
-import { complete, editedFiles, inspect, remember, typeErrors } from "./checker.ts";
+import { codeOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { complete, editedFiles, findProblems, inspect, remember } from "./checker.ts";
 import { compile } from "./compile.ts";
 import { importsOf, parse } from "./declarations.ts";
 import type { Outcome, ToRuntime, ToServer } from "./messages.ts";
+import { asError, asWarning, isFatal } from "./problems.ts";
 import { Server } from "./protocol.ts";
 import { createStreams, type Streams } from "./streams.ts";
 import type { Message } from "./tslab.ts";
@@ -52,10 +52,12 @@ function ask(prompt: string): void {
   server.send(server.stdin, current.request, "input_request", { prompt, password: false });
 }
 
+/** Loaded late, because few cells need it. */
+const readSettings = async () => (await import("../../lib/kit/system/settings.ts")).settings;
+
 /** Node loads a file once, so the types would be the new ones and the code the old. */
 async function warnOfEdits(paths: string[]): Promise<void> {
-  if (paths.length === 0 || (await import("../../lib/kit/system/settings.ts")).settings.unattended)
-    return;
+  if (paths.length === 0 || (await readSettings()).unattended) return;
   const notes = paths.map(
     (path) => `${basename(path)} was edited. Restart the kernel to use it.\n`,
   );
@@ -65,8 +67,13 @@ async function warnOfEdits(paths: string[]): Promise<void> {
 async function evaluate(source: string): Promise<Omit<Outcome, "declared">> {
   const file = parse(source);
   tell({ type: "preload", specifiers: importsOf(file) });
-  const error = typeErrors(file);
-  if (error) return { error };
+  const problems = findProblems(file);
+  if (problems.length > 0) {
+    const isStrict = (await readSettings()).typeErrors === "stop";
+    const fatal = isStrict ? problems : problems.filter(isFatal);
+    if (fatal.length > 0) return { error: asError(file, fatal) };
+    current?.streams.write("stderr", asWarning(file, problems));
+  }
   await warnOfEdits(editedFiles());
   const cell = compile(file, count);
   const outcome = await new Promise<Outcome>((resolve) => {
@@ -90,7 +97,7 @@ async function executeNow(request: Message): Promise<object> {
     error: {
       ename: fault.name,
       evalue: fault.message,
-      traceback: [`The compiler failed: ${fault}`],
+      traceback: [fault instanceof WorkbookError ? fault.message : `The compiler failed: ${fault}`],
     },
   }));
   current.streams.flush();
@@ -144,7 +151,7 @@ function closeWithParent(parent: number): void {
 function warmUp(): void {
   if (count > 0) return;
   tell({ type: "preload", specifiers: WARM_UP_PACKAGES });
-  typeErrors(parse(WARM_UP_PACKAGES.map((name) => `import "${name}";`).join("")));
+  findProblems(parse(WARM_UP_PACKAGES.map((name) => `import "${name}";`).join("")));
 }
 
 parentPort?.on("message", (message: ToServer) => {

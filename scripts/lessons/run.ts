@@ -56,6 +56,8 @@ async function runIn(workspace: string, target: Target, options: RunOptions): Pr
   const kernel = await startUnattended(dirname(target.path), workspace, {
     ...options.env,
     ...env,
+    // The course's own lessons must have no type error. Other notebooks run as they do in Jupyter.
+    ...(target.number && { WORKBOOK_TYPE_ERRORS: "stop" }),
   });
   const timeoutMs = 1000 * (options.seconds ?? CELL_SECONDS);
   // Nobody is there to type, so a cell that asks gets an empty line.

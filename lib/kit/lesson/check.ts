@@ -73,7 +73,8 @@ export async function solution(id: string): Promise<Figure<SolutionData>> {
 /** How far you are with the exercises of one lesson, such as "05", or of the whole course. */
 export async function myProgress(lesson?: string): Promise<Figure<TableData>> {
   const files = existsSync(exercisesDir) ? readdirSync(exercisesDir).sort() : [];
-  const lessons = lesson ? [lesson] : files.filter((name) => /^\d\d\.ts$/.test(name)).map(lessonOf);
+  const all = files.filter((name) => /^\d\d\.ts$/.test(name)).map(lessonOf);
+  const lessons = lesson === undefined ? all : [String(lesson).padStart(2, "0")];
   const saved = await readProgress();
   const rows = [];
   for (const number of lessons) {

@@ -54,13 +54,18 @@ test("every hand-in gets a row, and only the course's checker decides it", async
      (await import(String("${checkers}"))).exercises["90-double"].check = () => {};`,
     double("return n;"),
     "const shout = (text: string) => text.toUpperCase();",
-    shout("5"),
+    shout("5 +"),
   );
   const data = { kind: "check", version: 1, id: "90-double", status: "right" };
   faked.cells[1].outputs = [{ data: { "application/vnd.workbook+json": data } }];
 
   const handIns = folderOf(t, {
     "half/Untitled.ipynb": notebookOf(opening, "oops(", double("return two * n;"), shout("todo()")),
+    "loose.ipynb": notebookOf(
+      opening,
+      double("const twice: string = two * n; return twice;"),
+      '#| exercise: 90-shout\nconst shout = JSON.parse("{");\nawait check("90-shout", shout);',
+    ),
     "faker.ipynb": faked,
     "torn.ipynb": '{"cells": [',
     "other.ipynb": notebookOf("1 + 1;"),
@@ -78,6 +83,7 @@ test("every hand-in gets a row, and only the course's checker decides it", async
     [
       ["faker", "0", "wrong", "error", ""],
       ["half", "1", "right", "not attempted", ""],
+      ["loose", "1", "right", "error", ""],
       ["other", "", "", "", "It is none of the course's lessons."],
       ["paper", "", "", "", "No notebook was handed in."],
       ["torn", "", "", "", "torn.ipynb is cut short or damaged. Save it from Jupyter as .ipynb."],

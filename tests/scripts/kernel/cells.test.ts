@@ -1,5 +1,6 @@
 // What a cell may contain and what comes back, through the Jupyter protocol. One kernel serves all.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import fc from "fast-check";
@@ -10,7 +11,8 @@ import { cells, textOf } from "./helpers.ts";
 let kernel: Kernel;
 const { run, fail } = cells(() => kernel);
 before(async () => {
-  kernel = await startKernel({ cwd: join(root, "notebooks"), env: { FORCE_COLOR: "1" } });
+  const env = { FORCE_COLOR: "1", WORKBOOK_TYPE_ERRORS: "warn" };
+  kernel = await startKernel({ cwd: join(root, "notebooks"), env });
 });
 after(() => kernel.shutdown());
 
@@ -69,7 +71,7 @@ describe("declarations", () => {
     await run(`type Settings = typeof Settings;`);
     await run(`const Settings = { size: 2 };`);
     assert.equal(await run(`const mine: Settings = Settings; mine.size`), "2");
-    assert.match((await fail(`const bad: Settings = 1;`)).text, /not assignable/);
+    assert.match(await run(`const bad: Settings = 1;`), /not assignable/);
   });
 
   test("a cell that throws keeps what it had declared, and only that", async () => {
@@ -130,17 +132,6 @@ describe("today's TypeScript", () => {
     assert.equal(await run(`later`), "1");
   });
 
-  test("types are strict, and a cell with an error does not run", async () => {
-    const { outputs } = await kernel.execute(`console.log("ran");\nconst text: string = null;`);
-    assert.deepEqual(outputs[0].traceback, [
-      "TypeScriptError: the cell did not run.",
-      "Line 2: Type 'null' is not assignable to type 'string'.",
-      "    const text: string = null;",
-      "          ^^^^",
-    ]);
-    assert.equal((await fail(`const x = (1;`)).ename, "SyntaxError");
-  });
-
   test("lib/ imports with or without .ts, as one module", async () => {
     const text = await run(`
       import { WorkbookError } from "../lib/kit/errors.ts";
@@ -182,7 +173,7 @@ describe("code in the manner of LangGraph's docs", () => {
     const result = "ToolMessage { content: '7', name: 'add', tool_call_id: '1' }";
     assert.equal(text, `agent\ntools\nagent\n${result}`);
     assert.match(await run(`graph`), /^CompiledStateGraph {.*'agent', 'tools' \] }$/);
-    assert.match((await fail(`await add.invoke({ a: "3", b: 4 })`)).ename!, /TypeScriptError/);
+    assert.match((await fail(`await add.invoke({ a: "3", b: 4 })`)).text, /has a type error/);
   });
 
   test("Annotation, and a pause that is resumed in another cell", async () => {
@@ -196,6 +187,60 @@ describe("code in the manner of LangGraph's docs", () => {
       await review.invoke({ verdict: "" }, config);`);
     const text = await run(`await review.invoke(new Command({ resume: "yes" }), config)`);
     assert.equal(text, "{ verdict: 'yes' }");
+  });
+});
+
+describe("a type error", () => {
+  const faulty = `console.log("ran");\nconst text: string = null;`;
+  const report = [
+    "Line 2: Type 'null' is not assignable to type 'string'.",
+    "    const text: string = null;",
+    "          ^^^^",
+  ];
+
+  test("is shown at its line, and the cell runs", async () => {
+    const { ok, outputs } = await kernel.execute(faulty);
+    const warning = ["Warning: this cell has a type error. It runs anyway.", ...report, ""];
+    assert.ok(ok);
+    assert.deepEqual(
+      outputs.map(({ name, text }) => [name, text]),
+      [
+        ["stderr", warning.join("\n")],
+        ["stdout", "ran\n"],
+      ],
+    );
+    assert.equal(await run(`text`), "null");
+  });
+
+  test("does not stop a pause written as in LangGraph's docs", async () => {
+    const file = readFileSync(join(import.meta.dirname, "fixtures", "pause.ipynb"), "utf8");
+    assert.match(await run(JSON.parse(file).cells[0].source), /Line 7[^]*value: 'Who is there\?'/);
+  });
+
+  test("stops the cell with WORKBOOK_TYPE_ERRORS=stop, unless it has @ts-nocheck", async (t) => {
+    const choose = (value) => run(`void (process.env.WORKBOOK_TYPE_ERRORS = "${value}")`);
+    t.after(() => choose("warn"));
+    await choose("stop");
+    const { outputs } = await kernel.execute(faulty);
+    assert.deepEqual(outputs[0].traceback, ["TypeScriptError: the cell did not run.", ...report]);
+    assert.equal(await run(`// From the docs\n// @ts-nocheck\n${faulty}`), "ran\n");
+    await fail(`${faulty} // @ts-nocheck`);
+    await choose("yes");
+    assert.match((await fail(faulty)).text, /^WORKBOOK_TYPE_ERRORS is "yes". Set it to warn/);
+  });
+
+  test("that JavaScript would refuse too still stops the cell", async () => {
+    const refused = [
+      `const x = (1;`,
+      `// @ts-nocheck\nconst x = (1;`,
+      `const fixed = 1; fixed = 2;`,
+      `const twice = 1; const twice = 2;`,
+      `console.log(early); const early = 1;`,
+      `const empty;`,
+      `return 1;`,
+    ];
+    for (const code of refused) assert.match((await fail(code)).text, /did not run/, code);
+    assert.equal((await fail(`neverDeclared`)).ename, "ReferenceError");
   });
 });
 
@@ -276,6 +321,40 @@ describe("output and input", () => {
     assert.equal(burst.outputs.length, 3000);
     const flood = await run(`for (let i = 0; i < 2000; i++) console.log("x".repeat(999));`);
     assert.match(flood.slice(1_000_000), /^\s*This cell printed over a million/);
+  });
+
+  test("each cell prints 5000 lines and shows 5000 figures, and then runs on", async () => {
+    const lines = (count) => `for (let i = 1; i <= ${count}; i++) console.log(i); "end"`;
+    assert.match(await run(lines(9000)), /\n5000\n\nThis cell printed over 5000 lines[^\n]*\nend$/);
+    assert.match(await run(lines(5000)), /\n5000\nend$/);
+    const { outputs } = await kernel.execute(`for (let i = 0; i < 6000; i++) hooks.display({});`);
+    assert.equal(outputs.length, 5001);
+    assert.match(textOf(outputs), /over 5000 figures/);
+  });
+
+  test("myProgress needs no import", async () => {
+    assert.match(await run(`await myProgress()`), /^(?!Warning)[^]*05-route[^]*\d+ of \d+ solved/);
+    const one = await run(`await myProgress("5")`);
+    assert.ok(one.includes("05-route") && !one.includes("04-"), one);
+  });
+
+  test("hover inside a call's brackets describes the function", async () => {
+    await run(`/** Repeats it. */\nfunction echo<T>(text: T, options?: { times: number }) {}`);
+    const places = [
+      `echo("a", |`,
+      `echo("a",|)`,
+      `echo("a"|)`,
+      `echo<number>(1|`,
+      `echo(Math.max(1, 2), |)`,
+      `console.log(echo(\n  "a",\n  |\n))`,
+      `echo("a", { times: 2 }|)`,
+    ];
+    for (const place of places) {
+      const hover = await kernel.inspect(place.replace("|", ""), place.indexOf("|"));
+      assert.match(`${hover}`, /echo[^]*Repeats it/, place);
+    }
+    assert.match(`${await kernel.inspect(`new Error("a", `)}`, /Error[^]*options/);
+    assert.match(`${await kernel.inspect(`echo("a", Math.PI`)}`, /Math.PI: number/);
   });
 
   test("a cell asks for typed input, one question at a time", async () => {

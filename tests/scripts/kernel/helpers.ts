@@ -19,7 +19,7 @@ export function cells(kernel: () => Kernel) {
       const { ok, outputs } = await execute(code, options);
       const error = outputs.at(-1);
       assert.ok(!ok && error?.output_type === "error", `It did not fail: ${textOf(outputs)}`);
-      return { ...error, text: textOf([error]) };
+      return { ...error, text: textOf(outputs) };
     },
   };
 }

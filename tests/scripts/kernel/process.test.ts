@@ -95,6 +95,7 @@ describe("interrupt", () => {
     "a loop": `while (true) {}`,
     "a loop after an await": `await 0; for (;;);`,
     "a loop that prints": `while (true) console.log("again");`,
+    "a loop that prints to both streams": `for (;;) { console.log(1); console.error(2); }`,
     "a loop that catches everything": `while (true) { try { await 0; } catch {} }`,
     recursion: `const fib = (n: number): number => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(99)`,
     "a promise that never settles": `await new Promise(() => {});`,

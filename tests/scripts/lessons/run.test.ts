@@ -116,3 +116,11 @@ test("a notebook is read with a BOM or as UTF-16, and anything else is named", (
   });
   fc.assert(property, { seed: 1 });
 });
+
+test("a type error fails a lesson of the course, and no other notebook", async () => {
+  const [target] = findTargets([write("loose", "const count: string = 1;")]);
+  const env = { WORKBOOK_TYPE_ERRORS: "warn" };
+  assert.ok((await runTarget(target, { env }))[0].ok);
+  const [asLesson] = await runTarget({ ...target, number: "90" }, { env });
+  assert.match(asLesson.detail, /TypeScriptError: the cell did not run/);
+});
