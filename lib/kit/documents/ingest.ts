@@ -10,7 +10,7 @@ import * as index from "./store.ts";
 import { fingerprint, writePassages, type Written } from "./write.ts";
 
 /** Raise it when the readers or the chunks change, so that unchanged files are read again. */
-const READER_VERSION = 2;
+const READER_VERSION = 3;
 
 const RUN_OCR = "If it is a scan, run it through OCR (such as OCRmyPDF) and add the result.";
 

@@ -1,13 +1,11 @@
 // Any supported file as plain text. What cannot be read is an error that names the file.
-import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import iconv from "iconv-lite";
 import { decodeText } from "../system/decode.ts";
 import { codeOf, messageOf, WorkbookError } from "../system/errors.ts";
 import { formatBytes } from "../system/meter.ts";
-import { wholeText } from "./html.ts";
+import { declaredCharset, wholeText } from "./html.ts";
 
 /** A page, or the whole text of a file that has no pages. A page with no text has "". */
 export interface Page {
@@ -97,16 +95,11 @@ export const cleanText = (text: string): string =>
     .replace(/\n{3,}/g, "\n\n")
     .trim();
 
-const decode = (bytes: Buffer, name: string): string =>
-  decodeText(bytes, name, "Save it as UTF-8 text, PDF or DOCX.");
+const decode = (bytes: Buffer, name: string, label?: string): string =>
+  decodeText(bytes, name, "Save it as UTF-8 text, PDF or DOCX.", label);
 
 function readHtml(bytes: Buffer, name: string): string {
-  const start = bytes.toString("latin1", 0, 2048);
-  const declared = /<meta[^>]+charset\s*=\s*["']?([\w-]+)/i.exec(start)?.[1] ?? "";
-  // Pages are often saved again as UTF-8 with the old label, and "Latin-1" means Windows-1252.
-  const trusted = !isUtf8(bytes) && !/^(utf|iso-8859-1$|latin1|(us-)?ascii)/i.test(declared);
-  const known = trusted && iconv.encodingExists(declared);
-  const html = known ? iconv.decode(bytes, declared) : decode(bytes, name);
+  const html = decode(bytes, name, declaredCharset(bytes));
   try {
     return wholeText(html);
   } catch (cause) {

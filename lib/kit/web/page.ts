@@ -1,9 +1,9 @@
 // What is at an address, as text: a page's article, a PDF, a Word file, or plain text.
 import { isUtf8 } from "node:buffer";
-import iconv from "iconv-lite";
 import { cleanText, pagesOf } from "../documents/read.ts";
+import { decodeBytes } from "../system/decode.ts";
 import { messageOf, WorkbookError } from "../system/errors.ts";
-import { readableText, titleOf } from "../documents/html.ts";
+import { declaredCharset, readableText, titleOf } from "../documents/html.ts";
 import { truncate } from "../system/truncate.ts";
 import { guardedFetch, type Fetched, type FetchOptions } from "./fetch.ts";
 
@@ -30,6 +30,7 @@ export async function readPage(address: string, options?: FetchOptions): Promise
 
 async function extract(fetched: Fetched, name: string): Promise<{ title?: string; text: string }> {
   const { type, bytes } = fetched;
+  const label = fetched.charset ?? declaredCharset(bytes);
   const start = bytes.toString("latin1", 0, 200);
   if (start.startsWith("%PDF-") || type === DOCX) {
     const pages: string[] = [];
@@ -38,7 +39,7 @@ async function extract(fetched: Fetched, name: string): Promise<{ title?: string
   }
   if (type ? /^(text\/|application\/xhtml\+)(html|xml)$/.test(type) : /^\s*</.test(start)) {
     try {
-      const html = decodeBody(fetched);
+      const html = decodeBytes(bytes, label);
       return { title: titleOf(html), text: readableText(html) };
     } catch (cause) {
       const problem = `${name} cannot be read as HTML (${messageOf(cause)}).`;
@@ -46,18 +47,8 @@ async function extract(fetched: Fetched, name: string): Promise<{ title?: string
     }
   }
   if (type ? /^text\/|[/+](json|xml)$/.test(type) : isUtf8(bytes)) {
-    return { text: decodeBody(fetched) };
+    return { text: decodeBytes(bytes, label) };
   }
   const problem = `${name} is not a page or a document (${truncate(type, 60) || "no type"}).`;
   throw new WorkbookError(problem, "Only HTML, text, PDF and DOCX can be read.");
-}
-
-/** As a browser would, but that valid UTF-8 wins over a label: the label is wrong more often. */
-function decodeBody({ bytes, charset }: Fetched): string {
-  if (/^(fffe|feff)/.test(bytes.toString("hex", 0, 2))) return iconv.decode(bytes, "utf-16");
-  if (isUtf8(bytes)) return bytes.toString();
-  const start = bytes.toString("latin1", 0, 2048);
-  const label = charset ?? /<meta[^>]+charset\s*=\s*["']?([\w-]+)/i.exec(start)?.[1] ?? "";
-  const known = iconv.encodingExists(label) && !/^(iso-8859-1|latin1|(us-)?ascii)$/i.test(label);
-  return iconv.decode(bytes, known ? label : "windows-1252");
 }

@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { unzipSync } from "fflate";
 import { SaxesParser } from "saxes";
+import { decodeBytes } from "../../../lib/kit/system/decode.ts";
 import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { formatBytes } from "../../../lib/kit/system/meter.ts";
 import { excelDate } from "./dates.ts";
@@ -65,7 +66,7 @@ function openZip(bytes: Buffer, name: string): Walk {
       const { tag, attributes, text } = open.pop()!;
       visit(tag, attributes, text, open);
     });
-    parser.write(new TextDecoder(xml[0] === 0xff ? "utf-16le" : "utf-8").decode(xml)).close();
+    parser.write(decodeBytes(Buffer.from(xml.buffer, xml.byteOffset, xml.length))).close();
   };
 }
 

@@ -79,7 +79,6 @@ const REFUSED: [string, string | Buffer, RegExp][] = [
     /quote on line 2/,
   ],
   ["a workbook", Buffer.from("504b030414000600", "hex"), /Excel.*CSV UTF-8/],
-  ["Windows-1251", iconv.encode(`${HEADER}\nA1,Физика,x,y`, "windows-1251"), /encoding other than/],
   ["Mac Roman", iconv.encode(`${HEADER}\nA1,Café,x,y`, "macroman"), /encoding other than/],
   [
     "two encodings",
