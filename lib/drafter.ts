@@ -3,6 +3,7 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import { Command, END, interrupt, START, StateGraph, StateSchema } from "@langchain/langgraph";
 import type { BaseCheckpointSaver } from "@langchain/langgraph";
 import { z } from "zod";
+import { wasCutOff, withoutThinking } from "./kit/chat/reply.ts";
 import { diffText } from "./kit/system/diff.ts";
 import { readEditable, replaceEditable } from "./kit/system/editable-file.ts";
 
@@ -75,10 +76,11 @@ export function rewriteWith(model: BaseChatModel): Rewrite {
       ["assistant", "Bake sale\nIn the hall.\nCakes cost £2."],
       ["user", text ? `Text:\n${text}\n\nChange: ${request}` : request],
     ]);
-    if (reply.response_metadata.done_reason === "length" || !reply.text.trim()) {
+    const draft = text.includes("</think>") ? reply.text : withoutThinking(reply.text);
+    if (wasCutOff(reply) || !draft.trim()) {
       throw new Error("The model did not finish a draft. Ask for something shorter.");
     }
-    return reply.text.trimEnd();
+    return draft.trimEnd();
   };
 }
 

@@ -8,5 +8,6 @@ export { drawDot, drawGraph, playRun } from "./figures/graphs.ts";
 export { heatMap, thumbnails } from "./figures/pictures.ts";
 export { lesson, quiz } from "./lesson/card.ts";
 export { connectOllama } from "./chat/connection.ts";
+export { schemaOptions, wasCutOff, withoutThinking } from "./chat/reply.ts";
 export { ensureChroma } from "./services/index.ts";
 export { settings } from "./system/settings.ts";

@@ -17,10 +17,10 @@ export interface Drafts {
 /** The model is loaded for its first rewrite, so that approving needs no Ollama. */
 const rewriteLive: Rewrite = async (text, request) => {
   console.error("Writing…");
-  const { createModel } = await import("../../lib/model.ts");
+  const { createChatModel } = await import("../agent/chat-model.ts");
   // Room for the whole text again and an addition, but not for minutes of rambling.
-  const numPredict = Math.min(2048, 512 + Math.ceil(text.length / 2));
-  return rewriteWith(await createModel({ numPredict }))(text, request);
+  const maxTokens = Math.min(2048, 512 + Math.ceil(text.length / 2));
+  return rewriteWith(await createChatModel({ maxTokens }))(text, request);
 };
 
 export function openDrafts(rewrite: Rewrite = rewriteLive): Drafts {

@@ -1,11 +1,11 @@
 // The generalist and its baseline, in the shape that `npm run eval` scores.
-import { createModel } from "../../lib/model.ts";
+import { createChatModel } from "../agent/chat-model.ts";
 import { answerUnaided } from "../generalist/baseline.ts";
 import { solve } from "../generalist/solve.ts";
 import type { Contestant } from "./contestant.ts";
 
 export async function generalist(): Promise<Contestant> {
-  const model = await createModel({ numPredict: 256 });
+  const model = await createChatModel({ maxTokens: 256 });
   return () => async (task) => {
     const { answer, status, toolCalls } = await solve(model, task);
     // As an error, a model that is down stops the evaluation, and does not count as wrong.
@@ -15,7 +15,7 @@ export async function generalist(): Promise<Contestant> {
 }
 
 export async function unaided(): Promise<Contestant> {
-  const model = await createModel({ numPredict: 64 });
+  const model = await createChatModel({ maxTokens: 64 });
   return () =>
     async ({ question, files }) => ({
       answer: await answerUnaided(model, question, files),

@@ -1,6 +1,6 @@
 // The baseline: what lesson 05 gives you, with nothing added.
 import { buildAgent } from "../../lib/graph.ts";
-import { createModel } from "../../lib/model.ts";
+import { createChatModel } from "../agent/chat-model.ts";
 import { courseTools } from "../agent/course-agent.ts";
 
 export const PLAIN_PROMPT = [
@@ -11,4 +11,4 @@ export const PLAIN_PROMPT = [
 ].join("\n");
 
 export const createPlainAgent = async () =>
-  buildAgent(await createModel(), courseTools, PLAIN_PROMPT);
+  buildAgent(await createChatModel(), courseTools, PLAIN_PROMPT);

@@ -2,6 +2,7 @@
 // Ollama keeps in its cache, then a short message, and a reply that must fit a schema.
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { AIMessage, HumanMessage, SystemMessage } from "@langchain/core/messages";
+import { schemaOptions, withoutThinking } from "../../lib/kit/chat/reply.ts";
 
 export type Reply = Record<string, string | undefined>;
 export type Example = [message: string, reply: Reply];
@@ -32,9 +33,9 @@ export async function askFor(model: BaseChatModel, prompt: Prompt): Promise<Repl
     required: Object.keys(properties),
     additionalProperties: false,
   }));
-  const { text } = await model.invoke(messages, { format: { anyOf } } as object);
+  const { text } = await model.invoke(messages, schemaOptions({ anyOf }));
   try {
-    const fields = Object.entries(JSON.parse(text.replace(/<think>.*?<\/think>/s, "")));
+    const fields = Object.entries(JSON.parse(withoutThinking(text)));
     return Object.fromEntries(fields.map(([key, value]) => [key, String(value ?? "").trim()]));
   } catch {
     return {};

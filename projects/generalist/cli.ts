@@ -56,14 +56,14 @@ await command(help, flags, async ({ values, positionals }) => {
     maxSteps: stepsIn(values.steps),
   };
   // Loaded here, so that --help answers at once.
-  const { createModel } = await import("../../lib/model.ts");
+  const { createChatModel } = await import("../agent/chat-model.ts");
   const { note, printable } = await import("../agent/terminal.ts");
   const { describeUpdate } = await import("./log.ts");
   const { checkRequest, solve } = await import("./solve.ts");
   checkRequest(request);
   if (values.verbose) request.onUpdate = (...update) => note(printable(describeUpdate(...update)));
 
-  const model = await createModel({ numPredict: 256 });
+  const model = await createChatModel({ maxTokens: 256 });
   const solution = await solve(model, request);
   if (values.json) console.log(JSON.stringify({ ...solution, model: model.model }));
   else for (const line of solution.notes) note(printable(line));

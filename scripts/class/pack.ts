@@ -9,7 +9,7 @@ import {
 } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { writeFile } from "atomically";
-import { findChatModel, isSameModel, KNOWN_MODELS } from "../../lib/kit/services/ollama/models.ts";
+import { chooseKnownModel, findChatModel } from "../../lib/kit/services/ollama/models.ts";
 import { command } from "../../lib/kit/system/command.ts";
 import { sha256Of } from "../../lib/kit/system/download.ts";
 import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
@@ -164,7 +164,7 @@ export function pack(args: string[]): Promise<void> {
 
 /** The course never picks a model that it does not know, even one that came in the pack. */
 export function modelAdvice(model?: string): string {
-  if (!model || KNOWN_MODELS.some((known) => isSameModel(known, model))) return "";
+  if (!model || chooseKnownModel([model])) return "";
   return `\nFirst put this line in a file named .env in the course's folder:\n\n    CHAT_MODEL=${model}\n`;
 }
 

@@ -4,9 +4,8 @@ import { isIPv6, type AddressInfo } from "node:net";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import {
+  chooseKnownModel,
   findChatModel,
-  isSameModel,
-  KNOWN_MODELS,
   listModels,
 } from "../../lib/kit/services/ollama/models.ts";
 import { command, wholeNumber } from "../../lib/kit/system/command.ts";
@@ -65,7 +64,7 @@ export function serve(args: string[]): Promise<void> {
       // These reach Ollama if it is started from here. A class pauses for longer than its 5 minutes.
       Object.assign(process.env, { OLLAMA_NUM_PARALLEL: `${parallel}`, OLLAMA_KEEP_ALIVE: "1h" });
       const model = await findChatModel(await ensureOllama());
-      const unnamedChoice = await defaultChoice();
+      const unnamedChoice = chooseKnownModel(await listModels(await ensureOllama()));
 
       const classChroma = chromaIn(join(settings.workspaceDir, "class-chroma"));
       const chroma = async () => (await ensureRunning(classChroma)).url;
@@ -87,12 +86,6 @@ export function serve(args: string[]): Promise<void> {
     },
     args,
   );
-}
-
-/** The model that a learner with no CHAT_MODEL would get. */
-async function defaultChoice(): Promise<string | undefined> {
-  const installed = await listModels(await ensureOllama());
-  return KNOWN_MODELS.find((name) => installed.some((other) => isSameModel(name, other)));
 }
 
 function chooseOne(): string {

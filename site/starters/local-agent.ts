@@ -11,11 +11,45 @@ import { ChatOllama } from "@langchain/ollama";
 import { parse as parseCsv } from "csv-parse/sync";
 import { z } from "zod";
 
-const CHAT_MODEL = process.env.CHAT_MODEL || "qwen3:0.6b-q4_K_M";
 const CLIP_MODEL = process.env.CLIP_MODEL || "Xenova/clip-vit-base-patch32";
-const HOST = process.env.OLLAMA_HOST || "127.0.0.1";
-const OLLAMA = HOST.includes("://") ? HOST : `http://${HOST}${/:\d+$/.test(HOST) ? "" : ":11434"}`;
-for (const name in process.env) if (/^LANG.+TRACING/.test(name)) delete process.env[name]; // No uploads.
+// No traces are uploaded, and no OpenAI account's details go to another server.
+for (const name in process.env) if (/^(LANG.+TRACING|OPENAI_)/.test(name)) delete process.env[name];
+
+// ---- The model: in Ollama, or on the OpenAI-compatible server that CHAT_URL names ----
+
+/** As in Ollama's own clients, "box" means port 11434, and "http://box" port 80. */
+function ollamaAddress(text: string) {
+  const host = /^[\da-f]*:[\da-f]*:[\da-f:]*$/i.test(text) ? `[${text}]` : text;
+  const url = new URL(text.includes("://") ? text : `http://${host.replace(/^:/, "0.0.0.0:")}`);
+  if (!/:\/\/|:\d+(\/|$)/.test(host)) url.port = "11434";
+  if (["0.0.0.0", "[::]", "localhost"].includes(url.hostname)) url.hostname = "127.0.0.1";
+  return url.href.replace(/\/+$/, "");
+}
+
+const { CHAT_URL, CHAT_API_KEY } = process.env;
+const CHAT_MODEL = process.env.CHAT_MODEL || "qwen3:1.7b";
+const SERVER = CHAT_URL || ollamaAddress(process.env.OLLAMA_HOST || "127.0.0.1");
+const isRemote = !/^\w+:\/\/(127\.0\.0\.1|localhost|\[::1\])(:|\/|$)/.test(SERVER);
+if (CHAT_URL && isRemote) console.error(`Your questions leave this machine for ${SERVER}.`);
+
+/** The model's reply to the messages, held to a JSON schema. */
+async function askModel(messages: BaseMessage[], schema: Record<string, unknown>) {
+  const both = { model: CHAT_MODEL, temperature: 0, maxRetries: 0 };
+  if (!CHAT_URL) {
+    const options = { baseUrl: SERVER, think: false, numCtx: 4096, numPredict: 400 };
+    const reply = await new ChatOllama({ ...both, ...options }).invoke(messages, {
+      format: schema,
+    });
+    if (reply.response_metadata.done_reason === "length")
+      throw new Error("The reply ran too long.");
+    return reply.text;
+  }
+  const { ChatOpenAI } = await import("@langchain/openai");
+  const configuration = { baseURL: SERVER, apiKey: CHAT_API_KEY || "none" };
+  const response_format = { type: "json_schema" as const, json_schema: { name: "reply", schema } };
+  const model = new ChatOpenAI({ ...both, configuration, maxTokens: 2000 }); // With room to think.
+  return (await model.invoke(messages, { response_format })).text;
+}
 
 // ---- Search by meaning. The vectors live in a list; past a few thousand, keep them in Chroma. ----
 
@@ -149,8 +183,6 @@ User: Work out 35% of 640 and save it to share.txt
 User: Put 'water the fern' in chores.txt
 {"use":"write_text","with":{"filename":"chores.txt","text":"water the fern"},"then":"answer"}`;
 
-const options = { temperature: 0, think: false, numCtx: 4096, numPredict: 400 };
-const model = new ChatOllama({ baseUrl: OLLAMA, model: CHAT_MODEL, ...options });
 const State = new StateSchema({ messages: MessagesValue });
 
 /** What the model may write next. It can save only under a name that the user gave. */
@@ -193,13 +225,10 @@ async function callModel({ messages }: typeof State.State) {
   };
   const reminder = promised ? [new HumanMessage(`Question: ${question}\n${order}`)] : [];
   const prompt = [new SystemMessage(PROMPT), ...messages.map(asChat), ...reminder];
-  const format = z.toJSONSchema(nextActions(question, promised));
-  const written = await model.invoke(prompt, { format });
-  if (written.response_metadata.done_reason === "length")
-    throw new Error("The reply ran too long.");
-  const { use, with: args, answer = "" } = JSON.parse(written.text);
+  const written = await askModel(prompt, z.toJSONSchema(nextActions(question, promised)));
+  const { use, with: args, answer = "" } = JSON.parse(written);
   const tool_calls = [{ id: crypto.randomUUID(), name: use, args }];
-  if (args) return { messages: [new AIMessage({ content: written.text, tool_calls })] };
+  if (args) return { messages: [new AIMessage({ content: written, tool_calls })] };
 
   // After a tool, the answer must quote a number, code or file name, and may invent none.
   const facts = (from: string): string[] => from.match(/[\w-]+(\.\w+)+|\w*\d\w*/g) ?? [];
@@ -232,11 +261,17 @@ async function ask(question: string) {
   console.log(answer);
 }
 
-function explain({ message }: Error) {
-  if (message === "fetch failed")
-    message = `Ollama does not answer at ${OLLAMA}. Run: ollama serve`;
-  else if (/model.*not found/.test(message)) message += `. Run: ollama pull ${CHAT_MODEL}`;
-  console.error(message);
+function explain({ message, cause }: Error) {
+  const start = CHAT_URL ? "Start it, or correct CHAT_URL." : "Run: ollama serve";
+  if (/_(HEADERS|BODY)_TIMEOUT/.test(Object(cause).code))
+    message = "The model was silent for five minutes. Close other programs, or use a smaller one.";
+  else if (/^(fetch failed|Connection error)/.test(message))
+    message = `${CHAT_URL ? "The server" : "Ollama"} does not answer at ${SERVER}. ${start}`;
+  else if (/^terminated|runner|not receive done/.test(message))
+    message = `The model stopped (${message}). Close other programs to free memory, and try again.`;
+  else if (/model.*not found/.test(message))
+    message += CHAT_URL ? ". Set CHAT_MODEL." : `. Run: ollama pull ${CHAT_MODEL}`;
+  console.error(CHAT_API_KEY ? message.replaceAll(CHAT_API_KEY, "[key]") : message);
   process.exitCode = 1;
 }
 

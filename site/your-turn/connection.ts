@@ -1,4 +1,5 @@
 // Reaching an Ollama from a page, and telling apart the ways in which that fails.
+import { parseAddress } from "../../lib/kit/services/address.ts";
 import { WorkbookError } from "../../lib/kit/system/errors.ts";
 
 /** No request got through. The page then unfolds its advice. */
@@ -7,21 +8,7 @@ export class ConnectionError extends WorkbookError {}
 const PATIENCE_MS = 60_000; // The browser may first ask the reader for permission.
 
 /** An address as people type it: "localhost", "box:11434" or a whole URL. */
-export function readAddress(typed: string): string {
-  const text = typed.trim();
-  const hasScheme = text.includes("://");
-  try {
-    const url = new URL(hasScheme ? text : `http://${text}`);
-    if (!/^https?:$/.test(url.protocol) || url.username || /^\d+$/.test(text))
-      throw new TypeError();
-    if (!hasScheme && !/:\d+(\/|$)/.test(text)) url.port = "11434";
-    // "localhost" may resolve to ::1, where Ollama does not listen.
-    if (["localhost", "0.0.0.0"].includes(url.hostname)) url.hostname = "127.0.0.1";
-    return url.origin + url.pathname.replace(/\/+$/, "");
-  } catch {
-    throw new WorkbookError("That is not an address.", "Ollama's is usually 127.0.0.1:11434.");
-  }
-}
+export const readAddress = (typed: string): string => parseAddress(typed, 11434, "That");
 
 /**
  * A page is not told why a request failed. But one whose reply it does not ask to read needs no

@@ -17,7 +17,7 @@ export type RepliesMode = "live" | "replay" | "record";
 export interface LessonReplies {
   mode: RepliesMode;
   model: string;
-  /** Why there is no live model, when the lesson fell back on its recording. */
+  /** Why the model is not the one that the learner may expect. */
   reason?: string;
 }
 
@@ -26,8 +26,16 @@ export interface Source {
   model: string;
 }
 
+const NOT_CHAT_URL =
+  "CHAT_URL is for the finished programs: lessons and createModel() need Ollama's own API.";
+
 /** The loopback server that stands in for Ollama, while there is one. */
 let standIn: { key: string; source: Promise<Source> } | undefined;
+
+let isInLesson = false;
+
+/** A lesson says whose replies it shows, so a finished program that it runs uses the same model. */
+export const needsOllama = (): boolean => isInLesson || (chosenMode() ?? "live") !== "live";
 
 /** Where the chat model is and what it is called, ready to spread into ChatOllama's options. */
 export async function connectOllama(): Promise<OllamaConnection> {
@@ -40,6 +48,7 @@ export async function connectOllama(): Promise<OllamaConnection> {
 
 /** Chooses between the live model and the recording of a lesson, such as "05". */
 export async function useLessonReplies(number: string): Promise<LessonReplies> {
+  isInLesson = true;
   const mode = chosenMode();
   if (mode && mode !== "live") {
     return { mode, model: announce(await useRecording(mode, number)).model };
@@ -47,7 +56,7 @@ export async function useLessonReplies(number: string): Promise<LessonReplies> {
   try {
     const { model } = announce(await liveSource());
     standIn = undefined;
-    return { mode: "live", model };
+    return { mode: "live", model, ...(settings.chatUrl && { reason: NOT_CHAT_URL }) };
   } catch (error) {
     if (mode === "live" || !(error instanceof WorkbookError)) throw error;
     const { model } = announce(await useRecording("replay", number));
@@ -64,8 +73,14 @@ function chosenMode(): RepliesMode | undefined {
 }
 
 async function liveSource(): Promise<Source> {
-  const baseUrl = await ensureOllama();
-  return { baseUrl, model: await findChatModel(baseUrl) };
+  try {
+    const baseUrl = await ensureOllama();
+    return { baseUrl, model: await findChatModel(baseUrl) };
+  } catch (error) {
+    if (!settings.chatUrl || !(error instanceof WorkbookError)) throw error;
+    const fix = error.fix.replace("`npm run setup`", "`npm run setup -- --ollama`");
+    throw new WorkbookError(`${NOT_CHAT_URL} ${error.problem}`, fix);
+  }
 }
 
 /** Running a lesson's first cell again keeps the server, which earlier models still point at. */

@@ -1,27 +1,11 @@
-import { connect, createServer, isIPv6, type AddressInfo } from "node:net";
+import { connect, createServer, type AddressInfo } from "node:net";
 import { WorkbookError } from "../system/errors.ts";
+import { loopback } from "./address.ts";
 
-export const loopback = (port: number): string => `http://127.0.0.1:${port}`;
+export { loopback, parseAddress } from "./address.ts";
 
 export const portOf = (url: URL): number =>
   Number(url.port || (url.protocol === "https:" ? 443 : 80));
-
-/** Turns an address as people write it ("box", ":11434", "0.0.0.0") into a URL to connect to. */
-export function parseAddress(text: string, defaultPort: number, setting: string): string {
-  const hasScheme = text.includes("://");
-  const host = isIPv6(text) ? `[${text}]` : text.replace(/^:/, "127.0.0.1:");
-  const written = hasScheme ? text : `http://${host}`;
-  const url = URL.canParse(written) ? new URL(written) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.search || /^\d+$/.test(text)) {
-    const fix = `Write it as http://HOST:PORT, for example ${loopback(defaultPort)}, or remove it.`;
-    throw new WorkbookError(`${setting} is not the address of a server.`, fix);
-  }
-  // As in Ollama's own clients, a scheme brings its own port: http://box means port 80.
-  if (!hasScheme && !/:\d+(\/|$)/.test(host)) url.port = String(defaultPort);
-  // "localhost" may resolve to ::1, where neither server listens.
-  if (["0.0.0.0", "[::]", "localhost"].includes(url.hostname)) url.hostname = "127.0.0.1";
-  return url.origin + url.pathname.replace(/\/+$/, "");
-}
 
 /** Whether anything accepts connections there. It sends nothing, so a busy server still counts. */
 export function isListening(address: string): Promise<boolean> {

@@ -64,6 +64,14 @@ export const settings = {
   get chatModel(): string | undefined {
     return text("CHAT_MODEL");
   },
+  /** An OpenAI-compatible server for the finished programs. Unset means Ollama. */
+  get chatUrl(): string | undefined {
+    return text("CHAT_URL");
+  },
+  /** Sent to CHAT_URL alone. */
+  get chatApiKey(): string | undefined {
+    return text("CHAT_API_KEY");
+  },
   get embedModel(): string {
     return text("EMBED_MODEL") ?? DEFAULT_EMBED_MODEL;
   },
@@ -173,6 +181,10 @@ export const settings = {
     const entries = text("WEB_ALLOW")?.match(/[^\s,;]+/g) ?? [];
     return entries.map((entry) => entry.replace(/^https?:\/\/|\/$/gi, ""));
   },
+  /** An email or web address at which Wikipedia can reach whoever runs the tools. */
+  get wikipediaContact(): string | undefined {
+    return text("WIKIPEDIA_CONTACT");
+  },
   get wikipediaUrl(): string {
     return text("WIKIPEDIA_URL") ?? "https://en.wikipedia.org";
   },
@@ -232,8 +244,8 @@ export async function withSettings<T>(
 /** The settings given in the environment, which a server started now would keep for its kernels. */
 export function typedSettings(): Record<string, string | undefined> {
   const families = /^(COURSES|WORKBOOK)_|^(CHAT|EMBED|CLIP|VISION|SPEECH)_MODEL$/;
-  const others =
-    `CHROMA_URL DATABASE_URL DOCUMENTS_CUTOFF HF_ENDPOINT IMAGES_DIR OLLAMA_HOST PERSONA
+  const others = `CHAT_URL CHAT_API_KEY WIKIPEDIA_CONTACT
+    CHROMA_URL DATABASE_URL DOCUMENTS_CUTOFF HF_ENDPOINT IMAGES_DIR OLLAMA_HOST PERSONA
     SEARXNG_URL STOCKFISH_PATH TASK_FILES_URL TOOL_CALLS WEB WEB_ALLOW WIKIPEDIA_URL`.split(/\s+/);
   const names = Object.keys(process.env).filter((it) => families.test(it) || others.includes(it));
   return Object.fromEntries(names.sort().map((name) => [name, typed(name)]));
@@ -242,6 +254,7 @@ export function typedSettings(): Record<string, string | undefined> {
 /** Variables that hide the learner's .env from unit tests, except for where things are installed. */
 export const withoutEnvFile = (): Record<string, string | undefined> => ({
   WORKBOOK_SKIP_FILE: envFile,
+  CHAT_URL: "", // A test must never reach a server that may cost money.
   WORKBOOK_CACHE: settings.cacheDir,
   WORKBOOK_BROWSER: settings.browser,
   EMBED_MODEL: text("EMBED_MODEL"),

@@ -1,4 +1,5 @@
 // Puts a question and a picture to an Ollama model that can see.
+import { wasCutOff, withoutThinking } from "../../../lib/kit/chat/reply.ts";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { ollamaFetch } from "../../../lib/kit/services/ollama/fetch.ts";
 import { withPicture } from "../../../lib/kit/pictures/read.ts";
@@ -55,8 +56,8 @@ export async function askVisionModel(
       ],
     },
   ]);
-  const answer = reply.text.replace(/<think>[^]*?(<\/think>|$)/, "").trim();
+  const answer = withoutThinking(reply.text).trim();
   if (!answer)
     throw new WorkbookError(`${model} gave no answer about ${path}.`, "Try another VISION_MODEL.");
-  return reply.response_metadata.done_reason === "length" ? `${answer}… (cut off)` : answer;
+  return wasCutOff(reply) ? `${answer}… (cut off)` : answer;
 }

@@ -171,3 +171,15 @@ test("the command carries on in a new process with what is piped in", async () =
   assert.equal(requests[0].messages.at(-1).content, "Text:\nfirst\n\nChange: again");
   assert.equal(text("h.txt"), "second\n");
 });
+
+test("a model's reasoning is no part of the draft, but the file's own tag is", async () => {
+  const rewrite = (reply, original = "Old") => rewriteWith(scriptedModel([reply]))(original, "x");
+  assert.equal(await rewrite("The user wants a change.\n</think>\n\nNew"), "New");
+  await assert.rejects(rewrite("<think>The user wants"), /did not finish/);
+  assert.equal(
+    await rewrite("End with </think> now", "End with </think>"),
+    "End with </think> now",
+  );
+  const cut = new AIMessage({ content: "Ne", response_metadata: { finish_reason: "length" } });
+  await assert.rejects(rewrite(cut), /did not finish/);
+});

@@ -134,7 +134,7 @@ export function yourTurnTests() {
     await visit(
       lastOfPartOne(),
       async (page) => {
-        await connect(page, "ftp://x", /not an address/);
+        await connect(page, "ftp://x", /not the address/);
         ollama.allows = false;
         await connect(page, ollama.address, /does not accept requests.*OLLAMA_ORIGINS/);
         const advice = await page.locator(".your-turn .terminal code").first().innerText();

@@ -7,6 +7,7 @@ import { prepareClip } from "../../../lib/kit/vectors/picture-model.ts";
 import { fetchModel, modelsDir } from "../../../lib/kit/vectors/transformers.ts";
 import { oneFileAgent } from "../../../site/starters/one-file.ts";
 import { stubOllama } from "../../projects/agent/stub-ollama.ts";
+import { stubOpenAI } from "../../lib/kit/chat/stub-openai.ts";
 import { unpack } from "./empty-folder.ts";
 
 const agent = oneFileAgent();
@@ -29,7 +30,7 @@ async function chat(folder, rows: [string, string[], RegExp][], settings = {}) {
 }
 
 test("it is short, and the commands beside it install every package that it imports", () => {
-  assert.ok(agent.source.split("\n").length < 260);
+  assert.ok(agent.source.split("\n").length < 300);
   const install = agent.fromScratch.find((command) => command.startsWith("npm install"))!;
   const imports = ts
     .preProcessFile(agent.source, true, true)
@@ -133,4 +134,24 @@ test("it names the command for a missing Ollama or model", async () => {
   assert.match(down.stderr, /^Ollama does not answer at .* Run: ollama serve\n$/);
   assert.match(lacking.stderr, /Run: ollama pull mine\n$/);
   assert.deepEqual([down.code, lacking.code], [1, 1]);
+});
+
+test("it calls a slow Ollama slow", async () => {
+  const { dir, run } = unpack(agent, (path) => !path.includes("/"));
+  // What Node's fetch throws after 300 s without headers.
+  const cause = '{ code: "UND_ERR_HEADERS_TIMEOUT" }';
+  const slow = `globalThis.fetch = () => Promise.reject(new TypeError("fetch failed", { cause: ${cause} }));`;
+  writeFileSync(join(dir, "slow.cjs"), slow);
+  const { stderr } = await run({ NODE_OPTIONS: "--require ./slow.cjs" }, { args: ["Hello"] });
+  assert.match(stderr, /^The model was silent for five minutes/);
+});
+
+test("CHAT_URL gets the schema and its own key", async (t) => {
+  const { run } = unpack(agent, (path) => !path.includes("/"));
+  const server = await stubOpenAI(t, () => JSON.stringify({ use: "small_talk", answer: "Hi!" }));
+  const settings = { CHAT_URL: server.url, CHAT_API_KEY: "mine", OPENAI_API_KEY: "sk-other" };
+  const { stdout, stderr } = await run(settings, { args: ["Hello"] });
+  assert.equal(stdout, "Hi!\n", stderr);
+  assert.ok(server.requests[0].response_format.json_schema.schema.anyOf);
+  assert.equal(server.headers[0].authorization, "Bearer mine");
 });

@@ -25,7 +25,9 @@ const heading = ({ number, minutes }: LessonData): string =>
 
 function repliesLine({ replies }: LessonData): string {
   if (!replies) return "";
-  if (replies.mode === "live") return `Replies come live from \`${replies.model}\`.`;
+  if (replies.mode === "live") {
+    return `Replies come live from \`${replies.model}\`. ${replies.reason ?? ""}`.trimEnd();
+  }
   const recorded = `Replies were recorded from \`${replies.model}\`. Everything else runs for real.`;
   return replies.reason ? `${recorded} There is no live model: ${replies.reason}` : recorded;
 }

@@ -3,20 +3,33 @@ import { WorkbookError } from "../../system/errors.ts";
 import { getJson } from "../network.ts";
 import { settings } from "../../system/settings.ts";
 
-export const DEFAULT_MODEL = "qwen3:0.6b-q4_K_M";
+export const DEFAULT_MODEL = "qwen3:1.7b";
+/** For a machine with too little memory for the default. */
+export const SMALLER_MODEL = "qwen3:0.6b-q4_K_M";
 /** Worth its 2.5 GB on a machine with 16 GB of memory or a GPU. */
 export const LARGER_MODEL = "qwen3:4b-instruct";
 /** Imported from Hugging Face where Ollama's library cannot be reached. */
 export const FALLBACK_MODEL = "smollm2-tools:1.7b-q8_0";
 
 /** Without CHAT_MODEL, the first of these that Ollama has. */
-export const KNOWN_MODELS = [DEFAULT_MODEL, "qwen3:0.6b", LARGER_MODEL, FALLBACK_MODEL];
+export const KNOWN_MODELS = [
+  DEFAULT_MODEL,
+  SMALLER_MODEL,
+  "qwen3:0.6b",
+  LARGER_MODEL,
+  FALLBACK_MODEL,
+];
 
 /** Ollama ignores case, and `name` means `name:latest`. */
-export function isSameModel(a: string, b: string): boolean {
-  const full = (name: string) => (/:[^/]*$/.test(name) ? name : `${name}:latest`).toLowerCase();
-  return full(a) === full(b);
-}
+const fullName = (name: string): string => (/:[^/]*$/.test(name) ? name : `${name}:latest`);
+
+export const isSameModel = (a: string, b: string): boolean =>
+  fullName(a).toLowerCase() === fullName(b).toLowerCase();
+
+/** Set-up gives this name to the same weights with a repaired template. */
+export const repairedName = (model: string): string => `${fullName(model)}-repaired`;
+
+export const originalName = (model: string): string => model.replace(/-repaired$/, "");
 
 export async function listModels(baseUrl: string): Promise<string[]> {
   const reply = await getJson<{ models?: { name: string }[] | null }>(
@@ -30,17 +43,29 @@ export async function listModels(baseUrl: string): Promise<string[]> {
   );
 }
 
-/** CHAT_MODEL is never replaced by another model. */
+/** The model that must be used. With CHAT_URL set, CHAT_MODEL may name one of that server's. */
+export const requiredModel = (): string | undefined =>
+  settings.chatUrl ? undefined : settings.chatModel;
+
+const firstInstalled = (wanted: string[], installed: string[]): string | undefined =>
+  wanted
+    .flatMap((name) => [repairedName(name), name])
+    .find((name) => installed.some((other) => isSameModel(name, other)));
+
+/** The model of someone who has not set CHAT_MODEL. */
+export const chooseKnownModel = (installed: string[]): string | undefined =>
+  firstInstalled(KNOWN_MODELS, installed);
+
 export function chooseModel(installed: string[]): string | undefined {
-  const wanted = settings.chatModel ? [settings.chatModel] : KNOWN_MODELS;
-  return wanted.find((name) => installed.some((other) => isSameModel(name, other)));
+  const named = settings.chatModel ? firstInstalled([settings.chatModel], installed) : undefined;
+  return requiredModel() ? named : (named ?? chooseKnownModel(installed));
 }
 
 export async function findChatModel(baseUrl: string): Promise<string> {
   const installed = await listModels(baseUrl);
   const model = chooseModel(installed);
   if (model) return model;
-  const { chatModel } = settings;
+  const chatModel = requiredModel();
   const others = installed.length
     ? `, or set CHAT_MODEL to one that it has: ${installed.slice(0, 8).join(", ")}`
     : "";

@@ -3,6 +3,7 @@ import { settings } from "../../system/settings.ts";
 import { ensureRunning, findRunning, type Service } from "../background.ts";
 import { getJson, isListening, loopback, parseAddress } from "../network.ts";
 import { findOllama, LEAN_MEMORY, ollamaModelsDir } from "../programs.ts";
+import { KEEP_ALIVE } from "./fetch.ts";
 
 /** The address of a running Ollama: the one named by OLLAMA_HOST, one found here, or a new one. */
 export async function ensureOllama(): Promise<string> {
@@ -45,7 +46,13 @@ function ownOllama(): Service {
     port: settings.ollamaPort,
     launch: (port) => ({
       argv: [found.program, "serve"],
-      env: { ...store, ...LEAN_MEMORY, OLLAMA_HOST: `127.0.0.1:${port}`, OLLAMA_NO_CLOUD: "1" },
+      env: {
+        OLLAMA_KEEP_ALIVE: process.env.OLLAMA_KEEP_ALIVE ?? KEEP_ALIVE,
+        ...store,
+        ...LEAN_MEMORY,
+        OLLAMA_HOST: `127.0.0.1:${port}`,
+        OLLAMA_NO_CLOUD: "1",
+      },
       details: store,
     }),
     isHealthy: async ({ url }) => Boolean(await ollamaVersion(url)),

@@ -15,6 +15,9 @@ export interface OllamaConnection {
   fetch: typeof fetch;
 }
 
+/** Only the course's lessons, with their recordings, rule out CHAT_URL. */
+export const needsOllama = (): boolean => false;
+
 /** Where the chat model is and what it is called, ready to spread into ChatOllama's options. */
 export async function connectOllama(): Promise<OllamaConnection> {
   const baseUrl = await ensureOllama();
