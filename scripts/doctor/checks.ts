@@ -1,31 +1,25 @@
 // Each check returns what it found, or throws a WorkbookError that holds the fix.
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
-import { findChatModel, LARGER_MODEL } from "../../lib/kit/services/ollama/models.ts";
 import { clipIsReady, clipName } from "../../lib/kit/vectors/picture-model.ts";
 import { readCourses } from "../../lib/kit/tables/course-file.ts";
 import { embedderIsReady, loadEmbedder } from "../../lib/kit/vectors/embedder.ts";
 import { readEnvFile } from "../../lib/kit/system/env-file.ts";
 import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { listPictures } from "../../lib/kit/pictures/list.ts";
-import { ensureChroma, ensureOllama } from "../../lib/kit/services/index.ts";
+import { ensureChroma } from "../../lib/kit/services/index.ts";
 import { isChroma } from "../../lib/kit/services/chroma.ts";
-import { ollamaVersion } from "../../lib/kit/services/ollama/server.ts";
 import { hasPythonPart, privatePython, pythonDir } from "../../lib/kit/services/programs.ts";
 import { envFile, root, settings } from "../../lib/kit/system/settings.ts";
 import { describePython, findPython } from "../setup/find-python.ts";
 import { installedKernelspec, kernelspecFile } from "../setup/kernelspec.ts";
-import { showModel } from "../setup/ollama/api.ts";
+import { checkNativeParts } from "../setup/native-parts.ts";
 import { stalePackages } from "../setup/packages.mjs";
 import { outputOf } from "../../lib/kit/system/run-program.ts";
+import { checkChatModel, checkOllama } from "./chat-checks.ts";
+import { need } from "./need.ts";
 
 export type Check = () => string | Promise<string>;
-
-const SET_UP = "Run `npm run setup`.";
-
-function need(condition: unknown, problem: string, fix = SET_UP): asserts condition {
-  if (!condition) throw new WorkbookError(problem, fix);
-}
 
 export function checkSettings(file = envFile): string {
   for (const slip of [`${file}.txt`, `${file}.rtf`])
@@ -120,40 +114,6 @@ async function checkChroma(): Promise<string> {
   return `at ${url}`;
 }
 
-async function checkOllama(): Promise<string> {
-  const url = await ensureOllama();
-  const version = await ollamaVersion(url);
-  need(
-    version,
-    `The server at ${url} does not answer as Ollama does.`,
-    "Correct or remove OLLAMA_HOST.",
-  );
-  const [major, minor] = version.split(".").map(Number);
-  // Older ones cut a long conversation without a word, whatever the request says. 0.0.0 is a build from source.
-  need(
-    major > 0 || minor >= 13 || version === "0.0.0",
-    `Ollama ${version} is too old.`,
-    "Update it from https://ollama.com/download.",
-  );
-  return `${version} at ${url}`;
-}
-
-async function checkChatModel(): Promise<string> {
-  const url = await ensureOllama().catch((error: unknown) => {
-    throw error instanceof WorkbookError
-      ? new WorkbookError("Without Ollama, lessons replay recorded replies.", error.fix)
-      : error;
-  });
-  const model = await findChatModel(url);
-  const { capabilities = ["tools"] } = await showModel(url, model);
-  need(
-    capabilities.includes("tools"),
-    `${model} cannot call tools.`,
-    `Remove CHAT_MODEL, or set it to ${LARGER_MODEL}. Then run \`npm run setup\`.`,
-  );
-  return model;
-}
-
 async function checkEmbedder(): Promise<string> {
   need(embedderIsReady(), `${settings.embedModel} is not downloaded.`);
   const vector = await (await loadEmbedder())("a test", { pooling: "mean" });
@@ -178,6 +138,7 @@ function checkPictures(): string {
 export const CHECKS: Record<string, Check> = {
   Node: () => `${process.versions.node} on ${process.platform}-${process.arch}`,
   "npm packages": checkPackages,
+  "Native parts": () => checkNativeParts(),
   Settings: () => checkSettings(),
   Workspace: checkWorkspace,
   Python: checkPython,

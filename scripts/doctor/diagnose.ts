@@ -1,6 +1,12 @@
 import { totalmem } from "node:os";
-import { isSameModel, LARGER_MODEL } from "../../lib/kit/services/ollama/models.ts";
+import {
+  DEFAULT_MODEL,
+  isSameModel,
+  LARGER_MODEL,
+  originalName,
+} from "../../lib/kit/services/ollama/models.ts";
 import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
 import type { Check } from "./checks.ts";
 
 export interface Finding {
@@ -26,6 +32,12 @@ export async function diagnose(name: string, check: Check): Promise<Finding> {
   }
 }
 
+function nextSize(model: string) {
+  if (/^qwen3:0\.6b/i.test(model)) return { larger: DEFAULT_MODEL, size: "1.4 GB", memory: 6.5e9 };
+  if (isSameModel(model, LARGER_MODEL)) return { larger: "qwen3:8b", size: "5.2 GB", memory: 15e9 };
+  return { larger: LARGER_MODEL, size: "2.5 GB", memory: 7.5e9 };
+}
+
 /** A good model may miss one of seven questions. Two is a struggle. */
 export function judgeScore(
   { passed, total, model }: { passed: number; total: number; model: string },
@@ -33,11 +45,10 @@ export function judgeScore(
 ): string {
   const detail = `${model} got ${passed} of ${total} right`;
   if (passed >= 0.8 * total) return detail;
-  const [larger, size, memory] = isSameModel(model, LARGER_MODEL)
-    ? ["qwen3:8b", "5.2 GB", 15e9]
-    : [LARGER_MODEL, "2.5 GB", 7.5e9];
+  if (settings.chatUrl) throw new WorkbookError(`${detail}.`, "Set CHAT_MODEL to a larger model.");
+  const { larger, size, memory } = nextSize(originalName(model));
   const tight =
-    memoryBytes < Number(memory)
+    memoryBytes < memory
       ? " It may not fit this machine's memory, in which case use a shared server."
       : "";
   throw new WorkbookError(

@@ -16,8 +16,9 @@ await command(HELP, SETUP_FLAGS, async ({ values, positionals }) => {
       "For a class pack, type `npm run setup -- --from DIR`, with both pairs of dashes.",
     );
   }
-  const { model, failures } = await setUp(values);
+  const outcome = await setUp({ ...values, retryLibrary: true });
+  const { failures } = outcome;
   if (failures.length) throw new Error(["Set-up is not complete.", ...failures].join("\n- "));
-  console.log(`Set-up is complete. ${modelRemark(model)}`);
+  console.log(`Set-up is complete. ${modelRemark(outcome)}`);
   console.log("Run `npm start` for JupyterLab, or open notebooks/ in VS Code.");
 });

@@ -1,5 +1,5 @@
 // Reads a class pack: a folder with everything that set-up would download.
-import { existsSync, readFileSync } from "node:fs";
+import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { copyFile, mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { sha256Of } from "../../lib/kit/system/download.ts";
@@ -8,6 +8,7 @@ import { parseObject } from "../../lib/kit/system/json.ts";
 import { statusLine } from "../../lib/kit/system/meter.ts";
 import { settings } from "../../lib/kit/system/settings.ts";
 import { isInstalled } from "../../projects/generalist/extras/install.ts";
+import { extractTar } from "./extract-tar.ts";
 import type { Recipe } from "./ollama/modelfile.ts";
 
 export const platform = `${process.platform}-${process.arch}`;
@@ -123,9 +124,7 @@ export async function copyExtras(pack: Pack): Promise<void> {
     const folder = extraFolder(file);
     const draft = `${folder}.part`;
     await rm(draft, { recursive: true, force: true });
-    await mkdir(draft, { recursive: true });
-    const { extract } = await import("tar");
-    await extract({ file: archive, cwd: draft, strict: true, preserveOwner: false });
+    await extractTar(createReadStream(archive), draft);
     await rm(folder, { recursive: true, force: true });
     await rename(draft, folder);
   }

@@ -1,5 +1,7 @@
 import { createInterface } from "node:readline/promises";
+import { connectChatServer } from "../../lib/kit/chat/chat-server.ts";
 import { FALLBACK_MODEL, findChatModel } from "../../lib/kit/services/ollama/models.ts";
+import { namedOllama } from "../../lib/kit/services/ollama/server.ts";
 import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { formatBytes } from "../../lib/kit/system/meter.ts";
 import { ensureChroma, ensureOllama } from "../../lib/kit/services/index.ts";
@@ -7,7 +9,10 @@ import { hasPythonPart } from "../../lib/kit/services/programs.ts";
 import { settings, userPath } from "../../lib/kit/system/settings.ts";
 import { rememberCourse } from "../course/baseline.ts";
 import { installKernelspec } from "./kernelspec.ts";
+import { checkNativePartsOnce } from "./native-parts.ts";
+import { isStopgap } from "./ollama/chat-model.ts";
 import { refreshFallback } from "./ollama/import.ts";
+import { repairModel } from "./ollama/template.ts";
 import { openPack, type Pack } from "./pack.ts";
 import { chatSteps, extraSteps, pythonSteps, searchModelSteps, type SetupStep } from "./steps.ts";
 
@@ -17,17 +22,21 @@ export const SETUP_FLAGS = {
   all: { type: "boolean" },
   from: { type: "string" },
   "no-model": { type: "boolean" },
+  ollama: { type: "boolean" },
 } as const;
 
 export const SETUP_HELP = `
   --yes        Ask nothing. Implied without a terminal
   --all        Also bring the parts of later lessons, which otherwise install on first use
   --from DIR   Take everything from a class pack, with no network
-  --no-model   Leave out Ollama and the chat model: lessons replay their recordings`;
+  --no-model   Leave out Ollama and the chat model: lessons replay their recordings
+  --ollama     Bring them for the lessons, although CHAT_URL is set`;
 
 export interface Outcome {
   /** Unset when lessons will replay their recordings. */
   model?: string;
+  /** The model behind CHAT_URL, which the finished programs use. */
+  serverModel?: string;
   /** One message for each part that could not be set up. */
   failures: string[];
 }
@@ -38,6 +47,9 @@ export async function setUp(flags: {
   all?: boolean;
   from?: string;
   "no-model"?: boolean;
+  ollama?: boolean;
+  /** Asks Ollama's library again where it once failed. `npm start` must not wait for a network. */
+  retryLibrary?: boolean;
 }): Promise<Outcome> {
   const pack = flags.from === undefined ? undefined : openPack(userPath(flags.from));
   const agree = (question: string) => ask(question, flags.yes);
@@ -46,7 +58,12 @@ export async function setUp(flags: {
     work().catch((error: unknown) => void failures.push(messageOf(error)));
 
   await attempt(async () => rememberCourse());
-  const chat = flags["no-model"] ? undefined : await attempt(() => chatSteps(agree, pack));
+  await attempt(checkNativePartsOnce);
+  const { chatUrl } = settings;
+  const wantsOllama = !flags["no-model"] && (!chatUrl || flags.ollama);
+  const chat = wantsOllama
+    ? await attempt(() => chatSteps(agree, pack, flags.retryLibrary))
+    : undefined;
   const steps = [
     ...pythonSteps(["chroma", "jupyter"], pack),
     ...searchModelSteps(pack),
@@ -67,7 +84,9 @@ export async function setUp(flags: {
   });
   if (hasPythonPart("chroma")) await attempt(ensureChroma);
   const model = chat?.every((step) => !failed.has(step)) ? await attempt(readyModel) : undefined;
-  return { model, failures };
+  const server =
+    chatUrl && !flags["no-model"] ? await attempt(() => connectChatServer(chatUrl)) : undefined;
+  return { model, serverModel: server?.model, failures };
 }
 
 /** Sets up only what tests need: Chroma and the two search models. Nothing is left running. */
@@ -81,8 +100,12 @@ export async function setUpForTests(): Promise<void> {
 async function readyModel(): Promise<string> {
   const baseUrl = await ensureOllama();
   const model = await findChatModel(baseUrl);
-  if (model === FALLBACK_MODEL && !settings.ollamaHost) await refreshFallback(baseUrl);
-  return model;
+  if (namedOllama()) return model;
+  if (model === FALLBACK_MODEL) await refreshFallback(baseUrl);
+  return repairModel(baseUrl, model).catch((error: unknown) => {
+    console.error(`The template of ${model} could not be checked (${messageOf(error)}).`);
+    return model;
+  });
 }
 
 function describe(steps: SetupStep[], pack?: Pack): string {
@@ -134,7 +157,15 @@ async function ask(statement: string, yes?: boolean): Promise<boolean> {
   return /^\s*(y.*)?$/i.test(answer);
 }
 
-export function modelRemark(model?: string): string {
+export function modelRemark({ model, serverModel }: Outcome): string {
+  if (serverModel) {
+    const lessons = model
+      ? `Lessons use ${model}, in Ollama.`
+      : "Lessons need Ollama, and replay recorded replies without it: `npm run setup -- --ollama` brings it.";
+    return `The finished programs use ${serverModel}, through CHAT_URL. ${lessons}`;
+  }
   if (!model) return "There is no chat model, so lessons replay recorded replies.";
-  return `The chat model is ${model}${model === FALLBACK_MODEL ? ", which stands in for Qwen3" : ""}.`;
+  if (model !== FALLBACK_MODEL) return `The chat model is ${model}.`;
+  const again = isStopgap(model) ? " `npm run setup` tries again to download that." : "";
+  return `The chat model is ${model}, which stands in for Qwen3.${again}`;
 }

@@ -23,7 +23,8 @@ await command(
         "For a class pack, type `npm start -- --from DIR`, with both pairs of dashes.",
       );
     }
-    const { model, failures } = await setUp(values);
+    const outcome = await setUp(values);
+    const { failures } = outcome;
     const report = ["Set-up is not complete.", ...failures].join("\n- ");
     if (!hasPythonPart("jupyter")) throw new Error(report);
     // Most of the course works without the part that failed.
@@ -31,7 +32,7 @@ await command(
 
     const url = await ensureJupyter();
     console.error(
-      `${modelRemark(model)}\nJupyterLab is running, until \`npm run stop\`. Open it at:`,
+      `${modelRemark(outcome)}\nJupyterLab is running, until \`npm run stop\`. Open it at:`,
     );
     console.log(url);
     if (!values["no-browser"]) openInBrowser(url);

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
-import { chooseModel, listModels } from "../../lib/kit/services/ollama/models.ts";
+import { chooseModel, listModels, requiredModel } from "../../lib/kit/services/ollama/models.ts";
 import { clipIsReady, prepareClip } from "../../lib/kit/vectors/picture-model.ts";
 import { embedderIsReady, prepareEmbedder } from "../../lib/kit/vectors/embedder.ts";
 import { prepareReranker, rerankerIsReady } from "../../lib/kit/vectors/reranker/index.ts";
@@ -14,7 +14,7 @@ import {
   type PythonPart,
 } from "../../lib/kit/services/programs.ts";
 import { settings } from "../../lib/kit/system/settings.ts";
-import { getChatModel, plannedModel } from "./ollama/chat-model.ts";
+import { getChatModel, isStopgap, plannedModel, replaceStopgap } from "./ollama/chat-model.ts";
 import { installOllama, plannedOllama } from "./ollama/program.ts";
 import { copyExtras, copyModels, missingExtras, type Pack } from "./pack.ts";
 import { installPythonParts, pythonPartIsCurrent } from "./python.ts";
@@ -106,14 +106,20 @@ export async function extraSteps(all?: boolean, pack?: Pack): Promise<SetupStep[
 export async function chatSteps(
   agree: (question: string) => Promise<boolean>,
   pack?: Pack,
+  retryLibrary = false,
 ): Promise<SetupStep[] | undefined> {
   const onPath = findOnPath("ollama");
   if (onPath) writeFileSync(ollamaNote(), onPath);
   const hasOllama = namedOllama() || findOllama() || (await runningOllama());
-  if (hasOllama && chooseModel(await listModels(await ensureOllama()))) return [];
-  if (pack && !pack.manifest.chatModel && !settings.chatModel) return undefined;
+  const present = hasOllama && chooseModel(await listModels(await ensureOllama()));
+  if (present && (pack || !retryLibrary || !isStopgap(present))) return [];
+  if (pack && !pack.manifest.chatModel && !requiredModel()) return undefined;
 
   const { name, bytes } = plannedModel(pack);
+  if (present) {
+    const run = async () => replaceStopgap(await ensureOllama());
+    return [{ name: `The chat model, ${name}, in place of SmolLM2`, bytes, run }];
+  }
   const model = {
     name: `The chat model, ${name}`,
     bytes,

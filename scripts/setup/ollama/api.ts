@@ -6,6 +6,7 @@ import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
+import { reasonIn } from "../../../lib/kit/services/model-server/failures.ts";
 import { parseObject } from "../../../lib/kit/system/json.ts";
 import { meter, statusLine } from "../../../lib/kit/system/meter.ts";
 
@@ -29,7 +30,7 @@ function send(url: string, options: RequestOptions, body: Readable): Promise<Inc
 
 async function throwIfRefused(reply: IncomingMessage): Promise<void> {
   if ((reply.statusCode ?? 500) < 300) return;
-  throw new Error(String(parseObject(await text(reply))?.error ?? `HTTP ${reply.statusCode}`));
+  throw new Error(reasonIn(await text(reply)) || `HTTP ${reply.statusCode}`);
 }
 
 /** Makes a call that streams its progress. A failure in mid-stream still has status 200. */
@@ -45,7 +46,7 @@ export async function followCall(
     await throwIfRefused(reply);
     for await (const line of createInterface({ input: reply })) {
       const progress = parseObject(line) ?? {};
-      if (progress.error) throw new Error(String(progress.error));
+      if (progress.error) throw new Error(reasonIn(line));
       if (progress.status === "success") return;
       onProgress(progress);
     }
@@ -85,8 +86,27 @@ export interface ModelDetails {
   capabilities?: string[];
 }
 
-export async function showModel(baseUrl: string, model: string): Promise<ModelDetails> {
-  const reply = await send(`${baseUrl}/api/show`, {}, Readable.from(JSON.stringify({ model })));
+async function call<T>(url: string, body: object, method = "POST"): Promise<T> {
+  const json = JSON.stringify(body);
+  const headers = { "content-length": Buffer.byteLength(json) };
+  const reply = await send(url, { method, headers }, Readable.from(json));
   await throwIfRefused(reply);
-  return parseObject(await text(reply)) ?? {};
+  return (parseObject(await text(reply)) ?? {}) as T;
+}
+
+export const showModel = (baseUrl: string, model: string): Promise<ModelDetails> =>
+  call(`${baseUrl}/api/show`, { model });
+
+export const deleteModel = (baseUrl: string, model: string): Promise<unknown> =>
+  call(`${baseUrl}/api/delete`, { model }, "DELETE");
+
+/** The text that the model would read. An Ollama that cannot show it writes one token instead. */
+export async function renderPrompt(baseUrl: string, chat: object): Promise<string | undefined> {
+  const options = { num_ctx: 4096, num_predict: 1 };
+  const body = { ...chat, options, stream: false, _debug_render_only: true };
+  const reply = await call<{ _debug_info?: { rendered_template?: string } }>(
+    `${baseUrl}/api/chat`,
+    body,
+  );
+  return reply._debug_info?.rendered_template;
 }

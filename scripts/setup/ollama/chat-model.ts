@@ -1,4 +1,5 @@
 // Gets a chat model: CHAT_MODEL, a default that Ollama has, a pull of the default, or the import.
+import { totalmem } from "node:os";
 import { join } from "node:path";
 import {
   chooseModel,
@@ -8,7 +9,10 @@ import {
   isSameModel,
   LARGER_MODEL,
   listModels,
+  requiredModel,
+  SMALLER_MODEL,
 } from "../../../lib/kit/services/ollama/models.ts";
+import { namedOllama } from "../../../lib/kit/services/ollama/server.ts";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { withLock } from "../../../lib/kit/system/lock.ts";
 import { formatBytes } from "../../../lib/kit/system/meter.ts";
@@ -18,7 +22,8 @@ import { createFromFiles, FALLBACK_BYTES, importFallback } from "./import.ts";
 import { LibraryUnavailable, pullModel } from "./pull.ts";
 
 const SIZES: Record<string, number> = {
-  [DEFAULT_MODEL]: 523e6,
+  [DEFAULT_MODEL]: 1400e6,
+  [SMALLER_MODEL]: 523e6,
   [LARGER_MODEL]: 2500e6,
   [FALLBACK_MODEL]: FALLBACK_BYTES,
 };
@@ -32,12 +37,21 @@ function skipsLibrary(): boolean {
   );
 }
 
+/** A machine sold as 6 GB reports a little less than this, and one sold as 8 GB more. */
+const LEAST_MEMORY = 6.5e9;
+
+/** A container's limit counts, where there is one. */
+const memoryBytes = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
+
+export const defaultModel = (memory = memoryBytes()): string =>
+  memory < LEAST_MEMORY && !namedOllama() ? SMALLER_MODEL : DEFAULT_MODEL;
+
 /** The model that set-up would fetch first, and its size where that is known. */
 export function plannedModel(pack?: Pack): { name: string; bytes?: number } {
   const name =
-    settings.chatModel ??
+    requiredModel() ??
     pack?.manifest.chatModel?.name ??
-    (skipsLibrary() ? FALLBACK_MODEL : DEFAULT_MODEL);
+    (skipsLibrary() ? FALLBACK_MODEL : defaultModel());
   return { name, bytes: SIZES[name] };
 }
 
@@ -60,7 +74,7 @@ export function getChatModel(
 
 async function fromPack(baseUrl: string, pack: Pack): Promise<void> {
   const { chatModel } = pack.manifest;
-  if (!chatModel || !isSameModel(chatModel.name, plannedModel(pack).name)) {
+  if (!chatModel || (requiredModel() && !chooseModel([chatModel.name]))) {
     const holds = chatModel ? `holds ${chatModel.name}, not CHAT_MODEL` : "holds no chat model";
     throw new WorkbookError(
       `The pack ${holds}.`,
@@ -90,7 +104,7 @@ async function fromNetwork(
   try {
     await pullModel(baseUrl, name);
   } catch (error) {
-    if (settings.chatModel || !(error instanceof LibraryUnavailable)) throw error;
+    if (requiredModel() || !(error instanceof LibraryUnavailable)) throw error;
     console.error(`  ${error.problem}`);
     if (
       !(await agree(
@@ -100,4 +114,15 @@ async function fromNetwork(
       throw error;
     await importFallback(baseUrl);
   }
+}
+
+/** Whether the model is only there because Ollama's library once failed. */
+export const isStopgap = (model: string): boolean =>
+  model === FALLBACK_MODEL && !requiredModel() && !skipsLibrary() && !namedOllama();
+
+export async function replaceStopgap(baseUrl: string): Promise<void> {
+  await pullModel(baseUrl, defaultModel()).catch((error: unknown) => {
+    if (!(error instanceof LibraryUnavailable)) throw error;
+    console.error(`  ${error.problem} SmolLM2 stays. MODEL_SOURCE=huggingface skips this try.`);
+  });
 }

@@ -3,13 +3,15 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statfsSync } 
 import { link } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { FALLBACK_MODEL } from "../../../lib/kit/services/ollama/models.ts";
-import { downloadFromHub, sha256Of } from "../../../lib/kit/system/download.ts";
+import { DownloadError, downloadFromHub, sha256Of } from "../../../lib/kit/system/download.ts";
 import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { formatBytes } from "../../../lib/kit/system/meter.ts";
 import { findRunning } from "../../../lib/kit/services/background.ts";
 import { settings } from "../../../lib/kit/system/settings.ts";
 import { createModel, showModel, uploadBlob } from "./api.ts";
+import { canImportSafetensors } from "./import-probe.ts";
 import { parseModelfile, type Recipe } from "./modelfile.ts";
+import { OLLAMA_VERSION } from "./release.ts";
 import { declareSplitRule } from "./split-rule.ts";
 
 const SOURCE = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
@@ -21,6 +23,13 @@ const FILES = [
   "special_tokens_map.json",
   "model.safetensors",
 ];
+
+/** The same weights, converted and quantised by a third party. */
+const READY_GGUF = {
+  source: "bartowski/SmolLM2-1.7B-Instruct-GGUF",
+  file: "SmolLM2-1.7B-Instruct-Q8_0.gguf",
+  bytes: 1_820e6,
+};
 
 export const FALLBACK_BYTES = 3_425e6;
 /** Ollama converts the download to a file as large, then quantises that to 1.8 GB. */
@@ -37,6 +46,22 @@ async function ownStore(baseUrl: string): Promise<string | undefined> {
 
 export async function importFallback(baseUrl: string): Promise<void> {
   const folder = join(settings.cacheDir, "downloads", "smollm2");
+  await ((await canImportSafetensors(baseUrl)) ? convert : takeReadyGguf)(baseUrl, folder);
+}
+
+async function takeReadyGguf(baseUrl: string, folder: string): Promise<void> {
+  const { source, file, bytes } = READY_GGUF;
+  console.error(`  This Ollama cannot convert models. Taking ${source}: ${formatBytes(bytes)}.`);
+  await downloadFromHub(source, [file], folder).catch((cause: unknown) => {
+    if (!(cause instanceof DownloadError && cause.status && cause.status < 500)) throw cause;
+    const fix = `Install Ollama ${OLLAMA_VERSION}, which can convert SmolLM2, from https://github.com/ollama/ollama/releases, or use a class pack.`;
+    throw new WorkbookError(cause.problem, fix, { cause });
+  });
+  await createFromFiles(baseUrl, FALLBACK_MODEL, [join(folder, file)], fallbackRecipe());
+  rmSync(folder, { recursive: true, force: true });
+}
+
+async function convert(baseUrl: string, folder: string): Promise<void> {
   const store = await ownStore(baseUrl);
   if (store) needRoom(store, WORKING_BYTES + (existsSync(folder) ? 0 : FALLBACK_BYTES));
   await downloadFromHub(SOURCE, FILES, folder);

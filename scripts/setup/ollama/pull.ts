@@ -6,7 +6,8 @@ import { followCall } from "./api.ts";
 /** Ollama's library refused or could not be reached, so another source is worth a try. */
 export class LibraryUnavailable extends WorkbookError {}
 
-const PATIENCE_MS = { answer: 10_000, silence: 120_000, retry: 1000 };
+// On crowded Wi-Fi the first answer alone can take most of a minute.
+const PATIENCE_MS = { answer: 60_000, silence: 120_000, retry: 1000 };
 
 /** Has Ollama download a model. It keeps what it has fetched, so trying again carries on. */
 export async function pullModel(
@@ -35,8 +36,7 @@ export async function pullModel(
           if (!digest) return layer && wait();
           const hasMoved = completed > (reached.get(digest) ?? 0);
           if (hasMoved) reached.set(digest, completed);
-          if (hasMoved || digest !== layer)
-            wait(furthest() ? patienceMs.silence : 3 * patienceMs.answer);
+          if (hasMoved || digest !== layer) wait(patienceMs.silence);
           layer = digest;
           progress.update(completed, total);
         },
@@ -46,12 +46,16 @@ export async function pullModel(
       const problem = `Ollama could not download ${model} (${abort.signal.aborted ? "no answer" : messageOf(cause)}).`;
       if (/no space left|not enough space/i.test(problem))
         throw new WorkbookError(problem, "Free some disk space and run `npm run setup` again.");
-      if (furthest() === 0)
+      if (/newer version/i.test(problem))
+        throw new WorkbookError(problem, "Update Ollama, then run `npm run setup` again.");
+      failures = furthest() > before ? 0 : failures + 1;
+      const isRefusal = /\b40[134]\b|does not exist/.test(problem);
+      if (furthest() === 0 && (isRefusal || failures === 2))
         throw new LibraryUnavailable(
           problem,
           "Check the model's name and the connection, then run `npm run setup` again.",
         );
-      failures = furthest() > before ? 0 : failures + 1;
+      if (furthest() === 0) console.error(`  ${problem} Trying once more…`);
       if (failures === 4)
         throw new WorkbookError(
           problem,

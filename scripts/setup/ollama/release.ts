@@ -11,10 +11,10 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
 import { download, sha256Of } from "../../../lib/kit/system/download.ts";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { settings } from "../../../lib/kit/system/settings.ts";
+import { extractTar } from "../extract-tar.ts";
 import { parseSums } from "../pack.ts";
 import { runProgram } from "../../../lib/kit/system/run-program.ts";
 
@@ -59,9 +59,8 @@ export async function unpack(archive: string, folder: string): Promise<void> {
     await runProgram([tar, "-xf", archive, "-C", folder]);
     return;
   }
-  const { extract } = await import("tar");
   const source = archive.endsWith(".zst") ? await unzstd(archive) : createReadStream(archive);
-  await pipeline(source, extract({ cwd: folder, strict: true, preserveOwner: false }));
+  await extractTar(source, folder);
 }
 
 /** Neither Node 20 nor every Linux has zstd. */

@@ -8,6 +8,7 @@ import { CHECKS, checkSettings } from "../../../scripts/doctor/checks.ts";
 import { diagnose, judgeScore } from "../../../scripts/doctor/diagnose.ts";
 import { stopServices } from "../../../scripts/services/stop-services.ts";
 import { installKernelspec } from "../../../scripts/setup/kernelspec.ts";
+import { stubOpenAI } from "../../lib/kit/chat/stub-openai.ts";
 import { closedPort, serve, tempFolder, useEnv } from "../setup/sandbox.ts";
 
 test("--json runs a real cell, and gives a fix for exactly the parts that are broken", async (t) => {
@@ -76,4 +77,15 @@ test("a model that struggles gets a larger one suggested", () => {
     () => judgeScore({ passed: 5, total: 7, model: "qwen3:4b-instruct" }, 8e9),
     /qwen3:8b .*may not fit/,
   );
+});
+
+test("with CHAT_URL no Ollama is needed, and a server that ignores schemas is named", async (t) => {
+  const replies = ['{"word":"quince"}', "Blue.", { finish: "length" }];
+  const { url } = await stubOpenAI(t, () => replies.shift());
+  useEnv(t, { CHAT_URL: url, CHAT_MODEL: undefined, OLLAMA_HOST: `:${await closedPort()}` });
+  const check = (name) => diagnose(name, CHECKS[name]);
+  assert.ok((await check("Ollama")).ok);
+  assert.match((await check("Chat model")).detail, /^stub\.gguf at .*follows/);
+  assert.match((await check("Chat model")).detail, /ignored a JSON schema/);
+  assert.match((await check("Chat model")).detail, /on thinking/);
 });

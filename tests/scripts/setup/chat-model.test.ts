@@ -3,11 +3,17 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
-import { DEFAULT_MODEL, FALLBACK_MODEL } from "../../../lib/kit/services/ollama/models.ts";
-import { getChatModel } from "../../../scripts/setup/ollama/chat-model.ts";
+import {
+  DEFAULT_MODEL,
+  FALLBACK_MODEL,
+  findChatModel,
+  SMALLER_MODEL,
+} from "../../../lib/kit/services/ollama/models.ts";
+import { defaultModel, getChatModel } from "../../../scripts/setup/ollama/chat-model.ts";
 import { deleteUnusedBlobs } from "../../../scripts/setup/ollama/import.ts";
 import { parseModelfile } from "../../../scripts/setup/ollama/modelfile.ts";
 import { LibraryUnavailable, pullModel } from "../../../scripts/setup/ollama/pull.ts";
+import { chatSteps } from "../../../scripts/setup/steps.ts";
 import { fakeOllama } from "./fake-ollama.ts";
 import { quiet, serve, tempFolder, useEnv } from "./sandbox.ts";
 
@@ -41,6 +47,7 @@ async function scene(t, pull, env = {}) {
     HF_ENDPOINT,
     CHAT_MODEL: undefined,
     MODEL_SOURCE: undefined,
+    OLLAMA_HOST: undefined,
     ...env,
   });
   return { ollama: await fakeOllama(t, pull), cache, fromHub };
@@ -48,9 +55,55 @@ async function scene(t, pull, env = {}) {
 
 test("the default is pulled once, and then found", async (t) => {
   const { ollama, fromHub } = await scene(t, works);
-  assert.equal(await getChatModel(ollama.url, yes), DEFAULT_MODEL);
-  assert.equal(await getChatModel(ollama.url, yes), DEFAULT_MODEL);
-  assert.deepEqual([ollama.pulls, fromHub], [[DEFAULT_MODEL], []]);
+  assert.equal(await getChatModel(ollama.url, yes), defaultModel());
+  assert.equal(await getChatModel(ollama.url, yes), defaultModel());
+  assert.deepEqual([ollama.pulls, fromHub], [[defaultModel()], []]);
+});
+
+test("the small model is for small machines, and whoever has it keeps it", async (t) => {
+  const { ollama } = await scene(t, works);
+  const choices = [4.1e9, 6.2e9, 8.1e9].map((memory) => defaultModel(memory));
+  assert.deepEqual(choices, [SMALLER_MODEL, SMALLER_MODEL, "qwen3:1.7b"]);
+  ollama.models.push(SMALLER_MODEL);
+  assert.deepEqual([await getChatModel(ollama.url, yes), ollama.pulls], [SMALLER_MODEL, []]);
+  useEnv(t, { OLLAMA_HOST: ollama.url });
+  assert.equal(defaultModel(4.1e9), DEFAULT_MODEL);
+});
+
+test("an Ollama that cannot convert safetensors gets a GGUF, and no other download", async (t) => {
+  const { ollama, fromHub } = await scene(t, refuses);
+  ollama.convertsSafetensors = false;
+  assert.equal(await getChatModel(ollama.url, yes), FALLBACK_MODEL);
+  assert.match(fromHub.join(), /^[^,]*Q8_0\.gguf$/);
+  const [{ quantize, template }] = ollama.created;
+  assert.ok(!quantize && template.includes(".Tools"));
+  assert.deepEqual(ollama.models, [FALLBACK_MODEL]);
+});
+
+test("one bad moment of the library, or an old Ollama, does not lead to the fallback", async (t) => {
+  const slow = [manifest, { error: "pull model manifest: net/http: TLS handshake timeout" }];
+  const { ollama, fromHub } = await scene(t, (n) => (n === 1 ? slow : works()));
+  await pullModel(ollama.url, "m", patience);
+  const error = "pull model manifest: 412: The model requires a newer version of Ollama.";
+  const old = await fakeOllama(t, () => [manifest, { error }]);
+  await assert.rejects(getChatModel(old.url, yes), /Update Ollama/);
+  assert.deepEqual([ollama.models, fromHub], [["m"], []]);
+});
+
+test("`npm run setup` asks the library again for someone who has the fallback", async (t) => {
+  const { ollama, fromHub } = await scene(t, (n) => (n === 1 ? refuses() : works()));
+  useEnv(t, { WORKBOOK_OLLAMA_PORT: new URL(ollama.url).port });
+  ollama.models.push(FALLBACK_MODEL);
+  assert.deepEqual(await chatSteps(yes), []);
+  for (const expected of [FALLBACK_MODEL, defaultModel()]) {
+    const [step] = await chatSteps(yes, undefined, true);
+    await step.run();
+    assert.equal(await findChatModel(ollama.url), expected);
+  }
+  assert.deepEqual([await chatSteps(yes, undefined, true), fromHub], [[], []]);
+  ollama.models = [FALLBACK_MODEL];
+  useEnv(t, { MODEL_SOURCE: "huggingface" });
+  assert.deepEqual(await chatSteps(yes, undefined, true), []);
 });
 
 test("a refused pull leads to the import, whose download is then deleted", async (t) => {
@@ -70,6 +123,7 @@ test("a refused pull leads to the import, whose download is then deleted", async
   assert.deepEqual([Object.keys(files).length, quantize], [6, "q8_0"]);
   assert.ok(template.includes(".Tools") && parameters.stop.includes("<|im_end|>"));
   assert.deepEqual(readdirSync(join(cache, "downloads")), []);
+  assert.deepEqual(ollama.models, [FALLBACK_MODEL]);
 });
 
 test("nothing takes the place of CHAT_MODEL, or of a download that the learner declined", async (t) => {
@@ -112,6 +166,7 @@ test("a pull that began and then got stuck is no reason for a larger download", 
 });
 
 test("a library that never answers is given up", async (t) => {
+  quiet(t);
   const ollama = await fakeOllama(t, () => [manifest, "hang"]);
   await assert.rejects(
     pullModel(ollama.url, "m", { ...patience, answer: 200 }),
