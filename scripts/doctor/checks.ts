@@ -1,15 +1,16 @@
 // Each check returns what it found, or throws a WorkbookError that holds the fix.
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { tryChroma } from "../../lib/kit/vectors/chroma-client.ts";
 import { clipIsReady, clipName } from "../../lib/kit/vectors/picture-model.ts";
 import { readCourses } from "../../lib/kit/tables/course-file.ts";
 import { embedderIsReady, loadEmbedder } from "../../lib/kit/vectors/embedder.ts";
 import { readEnvFile } from "../../lib/kit/system/env-file.ts";
-import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { listPictures } from "../../lib/kit/pictures/list.ts";
 import { ensureChroma } from "../../lib/kit/services/index.ts";
 import { isChroma } from "../../lib/kit/services/chroma.ts";
 import { hasPythonPart, privatePython, pythonDir } from "../../lib/kit/services/programs.ts";
+import { checkWorkspace } from "../../lib/kit/system/workspace-check.ts";
 import { envFile, root, settings } from "../../lib/kit/system/settings.ts";
 import { describePython, findPython } from "../setup/find-python.ts";
 import { installedKernelspec, kernelspecFile } from "../setup/kernelspec.ts";
@@ -20,6 +21,8 @@ import { checkChatModel, checkOllama } from "./chat-checks.ts";
 import { need } from "./need.ts";
 
 export type Check = () => string | Promise<string>;
+
+const CHROMA_SECONDS = 20;
 
 export function checkSettings(file = envFile): string {
   for (const slip of [`${file}.txt`, `${file}.rtf`])
@@ -44,19 +47,6 @@ function checkPackages(): string {
   const [stale] = stalePackages();
   need(!stale, `${stale?.name} is missing or out of date.`, "Run `npm ci`.");
   return "as in package-lock.json";
-}
-
-function checkWorkspace(): string {
-  try {
-    mkdirSync(settings.workspaceDir, { recursive: true });
-    rmdirSync(mkdtempSync(join(settings.workspaceDir, "doctor-")));
-    return settings.workspaceDir;
-  } catch (error) {
-    throw new WorkbookError(
-      `The workspace cannot be written to (${messageOf(error)}).`,
-      "Set WORKSPACE_DIR to a folder of your own.",
-    );
-  }
 }
 
 function checkPython(): string {
@@ -111,7 +101,8 @@ async function checkChroma(): Promise<string> {
       ? "Correct or remove CHROMA_URL."
       : "Run `npm run stop`, then `npm run setup`.",
   );
-  return `at ${url}`;
+  await tryChroma(CHROMA_SECONDS);
+  return `at ${url}, stored and found a record`;
 }
 
 async function checkEmbedder(): Promise<string> {

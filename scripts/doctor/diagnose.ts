@@ -5,7 +5,7 @@ import {
   LARGER_MODEL,
   originalName,
 } from "../../lib/kit/services/ollama/models.ts";
-import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import { diskError, messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { settings } from "../../lib/kit/system/settings.ts";
 import type { Check } from "./checks.ts";
 
@@ -20,7 +20,8 @@ export interface Finding {
 export async function diagnose(name: string, check: Check): Promise<Finding> {
   try {
     return { name, ok: true, detail: await check(), fix: "" };
-  } catch (error) {
+  } catch (thrown) {
+    const error = diskError(thrown) ?? thrown;
     return error instanceof WorkbookError
       ? { name, ok: false, detail: error.problem, fix: error.fix }
       : {

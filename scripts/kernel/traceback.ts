@@ -4,6 +4,7 @@ import { createRequire, SourceMap } from "node:module";
 import { isAbsolute, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { inspect, stripVTControlCharacters } from "node:util";
+import { messageOf } from "../../lib/kit/system/errors.ts";
 import { excerpt } from "./excerpt.ts";
 import { STRIP_TYPES } from "./hooks.mjs";
 import type { CellError, CompiledCell } from "./messages.ts";
@@ -69,7 +70,7 @@ export function describeError(thrown: unknown, current?: number): CellError {
     return { ename: "Thrown", evalue, traceback: [`Thrown: ${evalue}`] };
   }
   const ename = String(thrown.name);
-  const evalue = stripVTControlCharacters(String(thrown.message));
+  const evalue = stripVTControlCharacters(String(messageOf(thrown)));
   // Its message already says what happened and what to do.
   if (ename === "WorkbookError") return { ename, evalue, traceback: [evalue] };
 

@@ -1,11 +1,9 @@
 // Lesson 00's check that the parts of the course answer from inside a notebook.
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
-import { join } from "node:path";
 import { clipIsReady } from "../vectors/picture-model.ts";
 import { embedderIsReady } from "../vectors/embedder.ts";
 import { messageOf, WorkbookError } from "../system/errors.ts";
 import { connectOllama, useLessonReplies } from "../chat/connection.ts";
-import { settings } from "../system/settings.ts";
+import { checkWorkspace } from "../system/workspace-check.ts";
 
 export interface Readiness {
   part: string;
@@ -52,8 +50,8 @@ async function chatModel(): Promise<Finding> {
 }
 
 async function chroma(): Promise<Finding> {
-  const { connectChroma, usingChroma } = await import("../vectors/collections.ts");
-  await usingChroma(async () => (await connectChroma()).heartbeat());
+  const { tryChroma } = await import("../vectors/chroma-client.ts");
+  await tryChroma();
   return { status: "ready", detail: "The server answers." };
 }
 
@@ -63,15 +61,7 @@ function downloaded(isThere: boolean, lesson: string): Finding {
     : { status: "not ready", detail: `Run \`npm run setup\` before lesson ${lesson}.` };
 }
 
-async function workspace(): Promise<Finding> {
-  try {
-    await mkdir(settings.workspaceDir, { recursive: true });
-    await rm(await mkdtemp(join(settings.workspaceDir, ".probe-")), { recursive: true });
-  } catch {
-    throw new WorkbookError(
-      `${settings.workspaceDir} cannot be written to.`,
-      "Set WORKSPACE_DIR to a folder of your own.",
-    );
-  }
+function workspace(): Finding {
+  checkWorkspace();
   return { status: "ready", detail: "Your progress and files can be saved." };
 }

@@ -1,13 +1,13 @@
 // Chroma collections that never mix: each belongs to one workspace, one model and one source.
 import { join } from "node:path";
-import type { ChromaClient, Collection, Metadata } from "chromadb";
-import { WorkbookError } from "../system/errors.ts";
+import type { Collection, Metadata } from "chromadb";
 import { shortHash } from "../system/hash.ts";
 import { withLock } from "../system/lock.ts";
-import { ensureChroma } from "../services/index.ts";
-import { portOf } from "../services/network.ts";
 import { settings } from "../system/settings.ts";
 import { workspaceId } from "../system/workspace-id.ts";
+import { connectChroma, usingChroma } from "./chroma-client.ts";
+
+export { chromaAddress, connectChroma, usingChroma } from "./chroma-client.ts";
 
 /** Part of every name, so a change in what is stored starts new collections. */
 const VERSION = 1;
@@ -37,17 +37,6 @@ export interface StoredRecord {
   metadata?: Metadata;
 }
 
-/** The host, port and ssl options of a running Chroma, for `new ChromaClient`. */
-export async function chromaAddress(): Promise<{ host: string; port: number; ssl: boolean }> {
-  const url = new URL(await ensureChroma());
-  return { host: url.hostname, port: portOf(url), ssl: url.protocol === "https:" };
-}
-
-export async function connectChroma(): Promise<ChromaClient> {
-  const { ChromaClient } = await import("chromadb");
-  return new ChromaClient(await chromaAddress());
-}
-
 export async function collectionName({ kind, model, source }: CollectionKey): Promise<string> {
   const key = JSON.stringify([VERSION, await workspaceId(), model, source]);
   return `${kind}-${shortHash(key, 24)}`;
@@ -64,23 +53,6 @@ export function openCollection(key: CollectionKey): Promise<Collection> {
       metadata: { version: VERSION, workspace: await workspaceId() },
     }),
   );
-}
-
-/** Runs calls to Chroma, and says how to mend a lost connection. */
-export async function usingChroma<T>(work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (cause) {
-    if ((cause as Error).name !== "ChromaConnectionError") throw cause;
-    const { chromaUrl } = settings;
-    throw new WorkbookError(
-      `Chroma does not answer${chromaUrl ? ` at ${chromaUrl}` : ""}.`,
-      chromaUrl
-        ? "Start that server, or remove CHROMA_URL and run `npm run setup` to use your own."
-        : "Try again, which restarts it. If that fails too, run `npm run doctor`.",
-      { cause },
-    );
-  }
 }
 
 /** Runs `work` while no other process updates this collection. */

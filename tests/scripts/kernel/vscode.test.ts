@@ -35,13 +35,13 @@ function descendantsOf(pid: number): number[] {
 }
 
 test("a kernel that VS Code started", async (t) => {
-  let kernel;
-  t.after(() => kernel?.shutdown());
+  // First, because Windows cannot delete the folder of a running process.
+  t.after(() => kernel.shutdown());
   const course = copyCourse(t, "package.json", "scripts/kernel", "lib/kit");
   symlinkSync(join(root, "node_modules"), join(course, "node_modules"), "junction");
   mkdirSync(join(course, "notebooks"));
   const env = { ...COPIED, JPY_PARENT_PID: undefined, WORKBOOK_CACHE: join(course, ".cache") };
-  kernel = await startKernel({ cwd: join(course, "notebooks"), env });
+  const kernel = await startKernel({ cwd: join(course, "notebooks"), env });
   const { run } = cells(() => kernel);
 
   await t.test("reads .env as a command does, and sees an edit", async () => {

@@ -26,6 +26,9 @@ export async function ensureChroma(): Promise<string> {
   );
 }
 
+/** You run Chroma, so only you can stop it. */
+export const stopChroma = async (): Promise<boolean> => false;
+
 /** npm's chromadb brings a server, but none for Windows on x64 or for Linux before glibc 2.39. */
 function hasNpmServer(): boolean {
   if (process.platform === "win32") return process.arch === "arm64";
