@@ -1,6 +1,7 @@
 // The one place where the layers are put together, and the command line picks an interface.
 import { createChat, type Chat } from "./chat/chat.ts";
-import { findModel, ollamaModel, type Connection } from "./chat/model.ts";
+import { findModel, ollamaModel, type Connection, type Model } from "./chat/model.ts";
+import { serverModel } from "./chat/server-model.ts";
 import { COMMANDS, parseFlags, runCommand } from "./cli/commands.ts";
 import { HELP } from "./cli/help.ts";
 import { answerOnce, converse } from "./cli/terminal.ts";
@@ -27,6 +28,13 @@ const options = {
 
 function serviceFor({ dataFolder, summarySeconds }: Settings): Service {
   return createService(openStore(dataFolder), { subagent: { seconds: summarySeconds } });
+}
+
+function modelFor(settings: Settings, connect: Host["connect"]): Model {
+  const { chatUrl: url, chatApiKey: apiKey, chatModel: model, modelSeconds } = settings;
+  if (url) return serverModel({ url, apiKey, model }, modelSeconds);
+  const find = connect ?? (async () => findModel(settings.ollamaUrl, model));
+  return ollamaModel(() => find(settings), modelSeconds);
 }
 
 /** Runs one command line, and returns its exit code. */
@@ -59,9 +67,7 @@ async function talkOrServe(args: string[], { home, connect }: Host): Promise<num
   const { values, positionals } = parseFlags({ args, options, allowPositionals: true }, advice);
   const settings = loadSettings(home);
   const service = serviceFor(settings);
-  const find = connect ?? (async () => findModel(settings.ollamaUrl, settings.chatModel));
-  const isOffline = values.offline || settings.offline;
-  const model = isOffline ? undefined : ollamaModel(() => find(settings), settings.modelSeconds);
+  const model = values.offline || settings.offline ? undefined : modelFor(settings, connect);
   const newChat = (): Chat => createChat(service, { model });
   const message = positionals.join(" ");
   // LangChain uploads every run if it inherits one of these from some other project's shell.

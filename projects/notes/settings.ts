@@ -1,5 +1,6 @@
 // Every setting is read here: from the environment, then .env.local, then .env.
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { AppError } from "./core/errors.ts";
@@ -42,6 +43,23 @@ export function loadSettings(home: string, env: Variables = process.env) {
     throw wrong(name, `a whole number from 1 to ${most}`);
   }
 
+  /** As in Ollama's own clients, "box" means port 11434 and "http://box" port 80. */
+  function address(name: string, example: string): string {
+    const typed = text(name) ?? example;
+    const host = isIPv6(typed) ? `[${typed}]` : typed.replace(/^:/, "127.0.0.1:");
+    const written = typed.includes("://") ? typed : `http://${host}`;
+    const url = URL.canParse(written) ? new URL(written) : undefined;
+    if (!url || !/^https?:$/.test(url.protocol) || url.username || /^\d+$/.test(typed)) {
+      throw new AppError(
+        "bad_input",
+        `${name} is not an address. Set it to one such as ${example}.`,
+      );
+    }
+    if (!/:\/\/|:\d+(\/|$)/.test(host)) url.port = "11434";
+    if (["0.0.0.0", "[::]", "localhost"].includes(url.hostname)) url.hostname = "127.0.0.1";
+    return url.origin + url.pathname.replace(/\/+$/, "");
+  }
+
   return {
     text,
     /** A relative path starts where it was written: in the terminal's folder, or the project's. */
@@ -54,16 +72,20 @@ export function loadSettings(home: string, env: Variables = process.env) {
       const path = written.replace(/^(~|\$HOME|%USERPROFILE%)(?=$|[\\/])/i, homedir);
       return resolve(base, path.replaceAll("\\", "/"), "notes");
     },
-    /** As in Ollama's own clients, "box" means port 11434 and "http://box" port 80. */
     get ollamaUrl(): string {
-      const host = (text("OLLAMA_HOST") ?? "127.0.0.1").replace(/^:/, "127.0.0.1:");
-      const written = host.includes("://")
-        ? host
-        : `http://${host}${/:\d+\/?$/.test(host) ? "" : ":11434"}`;
-      if (!URL.canParse(written)) throw wrong("OLLAMA_HOST", "an address such as 127.0.0.1:11434");
-      const url = new URL(written);
-      if (["0.0.0.0", "[::]", "localhost"].includes(url.hostname)) url.hostname = "127.0.0.1";
-      return url.href.replace(/\/$/, "");
+      return address("OLLAMA_HOST", "127.0.0.1:11434");
+    },
+    /** An OpenAI-compatible server, which takes Ollama's place. */
+    get chatUrl(): string | undefined {
+      const example = "http://127.0.0.1:1234/v1";
+      if (!text("CHAT_URL")) return undefined;
+      if (!/:\/\/|:\d/.test(text("CHAT_URL")!))
+        throw wrong("CHAT_URL", `an address such as ${example}`);
+      const url = address("CHAT_URL", example).replace(/\/(chat\/completions|models)$/, "");
+      return url === new URL(url).origin ? `${url}/v1` : url;
+    },
+    get chatApiKey(): string | undefined {
+      return text("CHAT_API_KEY");
     },
     get chatModel(): string | undefined {
       return text("CHAT_MODEL");

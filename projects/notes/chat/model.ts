@@ -1,4 +1,5 @@
 // The chat model, as one function from messages to JSON.
+import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../core/errors.ts";
 
 export interface Message {
@@ -14,8 +15,30 @@ export interface Connection {
   model: string;
 }
 
-export const DEFAULT_MODEL = "qwen3:0.6b-q4_K_M";
-const KNOWN_MODELS = [DEFAULT_MODEL, "qwen3:0.6b", "qwen3:4b-instruct", "smollm2-tools:1.7b-q8_0"];
+export const DEFAULT_MODEL = "qwen3:1.7b";
+const KNOWN_MODELS = [
+  DEFAULT_MODEL,
+  "qwen3:0.6b-q4_K_M",
+  "qwen3:0.6b",
+  "qwen3:4b-instruct",
+  "smollm2-tools:1.7b-q8_0",
+];
+
+const THINKING = /^\s*(?:<think>.*?(?:<\/think>\s*|$))+/s;
+/** Some templates open the tag in the prompt. A tag in JSON, in quotes or in a pair is only text. */
+const UNOPENED_THINKING = /^(?!\s*\{)(?:(?!<\/?think>).)*(?<!`)<\/think>(?![`"'])\s*/s;
+
+/** A reply without the reasoning that some servers leave at its start. */
+export const withoutThinking = (text: string): string =>
+  text.replace(THINKING.test(text) ? THINKING : UNOPENED_THINKING, "");
+
+/** A server's error, in JSON or as a proxy's page, as one line that is safe to print. */
+export function reasonIn(body: string): string {
+  const [, inJson, title] =
+    /"(?:error|message)":\s*"((?:[^"\\]|\\.)*)"|<title>(.*?)</s.exec(body) ?? [];
+  const plain = stripVTControlCharacters(inJson ?? title ?? body).replace(/[\p{Cc}\s]+/gu, " ");
+  return plain.trim().slice(0, 300).replace(/\.$/, "");
+}
 
 /** The model that was asked for, which is never replaced, or else a known one that Ollama has. */
 export async function findModel(baseUrl: string, wanted?: string): Promise<Connection> {
@@ -29,7 +52,9 @@ export async function findModel(baseUrl: string, wanted?: string): Promise<Conne
   }
   const has = (name: string): boolean =>
     [name, `${name}:latest`].some((it) => installed.includes(it));
-  const model = (wanted ? [wanted] : KNOWN_MODELS).find((name) => has(name.toLowerCase()));
+  // The course's set-up makes "-repaired" models: the same weights, with a better template.
+  const names = (wanted ? [wanted] : KNOWN_MODELS).flatMap((name) => [`${name}-repaired`, name]);
+  const model = names.find((name) => has(name.toLowerCase()));
   if (model) return { baseUrl, model };
   const name = wanted ?? DEFAULT_MODEL;
   throw new Error(`Ollama does not have ${name}. Run \`ollama pull ${name}\`, or set CHAT_MODEL.`);
@@ -52,11 +77,14 @@ export function ollamaModel(connect: () => Promise<Connection>, seconds = 120): 
       think: false,
       numCtx: 4096,
       numPredict: 256,
+      keepAlive: "30m",
       // ChatOllama notices a signal only at the next token, so the request itself carries it.
       // Without `truncate: false`, Ollama drops the start of a long prompt and reports success.
-      fetch: (url, init) => {
+      fetch: async (url, init) => {
         const body = JSON.stringify({ ...JSON.parse(String(init?.body)), truncate: false });
-        return fetch(url, { ...init, body, signal: stop.signal });
+        const response = await fetch(url, { ...init, body, signal: stop.signal });
+        if (!response.ok) throw new Error(reasonIn(await response.text()) || `${response.status}`);
+        return response;
       },
     });
     try {
@@ -65,7 +93,7 @@ export function ollamaModel(connect: () => Promise<Connection>, seconds = 120): 
     } catch (cause) {
       const why = stop.signal.aborted
         ? `${model} took over ${seconds} s. NOTES_MODEL_SECONDS allows more.`
-        : `Ollama at ${baseUrl} failed: ${messageOf(cause).replace(/\.$/, "")}.`;
+        : `Ollama at ${baseUrl} failed: ${reasonIn(messageOf(cause))}. Check that it runs and has enough memory.`;
       throw new Error(why, { cause });
     } finally {
       clearTimeout(timer);

@@ -2,6 +2,7 @@
 // the skills once and takes them from its cache after that.
 import { z } from "zod";
 import type { Tool } from "./tools.ts";
+import { withoutThinking } from "./model.ts";
 
 export function systemPrompt(tools: Tool[], skills: string): string {
   return [
@@ -36,7 +37,7 @@ export function actionSchema(offered: Tool[], all: Tool[], mayChat: boolean): z.
 /** The same schema goes to Ollama as `format` and then checks the reply. */
 export function readJson<T>(schema: z.ZodType<T>, text: string): T {
   try {
-    return schema.parse(JSON.parse(text.replace(/<think>.*?<\/think>/gs, "")));
+    return schema.parse(JSON.parse(withoutThinking(text)));
   } catch {
     throw new Error("The model's reply was not a complete action.");
   }

@@ -20,5 +20,5 @@ These commands need no model. Each prints one JSON object (add -s after \`npm ru
 
 ${usages.map((line) => line.trimEnd()).join("\n")}
 
-Settings come from .env and .env.local: WORKSPACE_DIR, OLLAMA_HOST, CHAT_MODEL, NOTES_OFFLINE,
-NOTES_PORT, NOTES_MODEL_SECONDS and NOTES_SUMMARY_SECONDS.`;
+Settings come from .env and .env.local: WORKSPACE_DIR, OLLAMA_HOST, CHAT_MODEL, CHAT_URL,
+CHAT_API_KEY, NOTES_OFFLINE, NOTES_PORT, NOTES_MODEL_SECONDS and NOTES_SUMMARY_SECONDS.`;

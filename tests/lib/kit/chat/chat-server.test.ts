@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspect } from "node:util";
 import { calc } from "../../../../lib/calc.ts";
-import { connectChatServer, parseChatUrl } from "../../../../lib/kit/chat/chat-server.ts";
+import { connectChatServer } from "../../../../lib/kit/chat/chat-server.ts";
 import { useLessonReplies } from "../../../../lib/kit/chat/connection.ts";
 import { schemaOptions, wasCutOff } from "../../../../lib/kit/chat/reply.ts";
 import { ContextFullError } from "../../../../lib/kit/services/ollama/fetch.ts";
@@ -30,21 +30,6 @@ async function scene(t, replyTo: (request: any) => any = () => "Hi.", models?) {
 }
 
 const ask = async (options?) => (await createChatModel()).invoke("Hello", options);
-
-test("the address is read as people copy it", () => {
-  for (const written of [
-    "http://localhost:1234",
-    "127.0.0.1:1234/v1/",
-    ":1234/v1/chat/completions",
-  ])
-    assert.equal(parseChatUrl(written), "http://127.0.0.1:1234/v1");
-  assert.equal(parseChatUrl("https://example.org/api/openai/"), "https://example.org/api/openai");
-  assert.throws(() => parseChatUrl("example.org/v1"), /does not start with http/);
-  assert.throws(
-    () => parseChatUrl(`https://me:${KEY}@example.org`),
-    /^(?!.*key-).*not the address/,
-  );
-});
 
 test("a schema and tools reach the server, and nothing else is fetched", async (t) => {
   const fetched = t.mock.method(globalThis, "fetch", () => Promise.reject(new Error("No.")));

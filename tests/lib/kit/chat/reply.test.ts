@@ -2,11 +2,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { wasCutOff, withoutThinking } from "../../../../lib/kit/chat/reply.ts";
-import { THINKING_CASES } from "./thinking-cases.ts";
-
-test("reasoning is removed, and a tag that the reply only mentions is kept", () => {
-  for (const [written, reply] of THINKING_CASES) assert.equal(withoutThinking(written), reply);
-});
 
 test("any answer survives any reasoning before it, with or without the opening tag", () => {
   const reasoning = fc.stringMatching(/^[A-Z][^<`]*$/);

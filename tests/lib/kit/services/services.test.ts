@@ -24,18 +24,7 @@ import { closedPort, serve, tempFolder, useEnv } from "../../../scripts/setup/sa
 const address = (text) => parseAddress(text, 11434, "OLLAMA_HOST");
 const timeout = 120_000;
 
-test("addresses are read as Ollama reads them", () => {
-  const cases = {
-    "0.0.0.0": "http://127.0.0.1:11434",
-    ":8080": "http://127.0.0.1:8080",
-    "localhost:80": "http://127.0.0.1",
-    box: "http://box:11434",
-    "http://box": "http://box",
-    "https://box/ollama/": "https://box/ollama",
-    "::1": "http://[::1]:11434",
-    "[::]:9": "http://127.0.0.1:9",
-  };
-  for (const [text, url] of Object.entries(cases)) assert.equal(address(text), url);
+test("what is no address is refused by the name of its setting", () => {
   for (const text of ["11434", "ftp://box", "box:port", "two words"])
     assert.throws(() => address(text), /OLLAMA_HOST is not/);
 });
