@@ -242,7 +242,23 @@ describe("Wikipedia", () => {
     await assert.rejects(findPages("puffin"), /Wikipedia is busy/);
     assert.equal(requests.length, 3);
     serve("", { "retry-after": "600" }, 429);
-    await assert.rejects(findPages("puffin"), /Try again in 600 seconds/);
+    await assert.rejects(findPages("puffin"), /Try again in 600 seconds.*WIKIPEDIA_CONTACT/);
+  });
+
+  test("gets the contact address, which no other site does", async (t) => {
+    process.env.WIKIPEDIA_CONTACT = "zoë@example.org";
+    t.after(() => delete process.env.WIKIPEDIA_CONTACT);
+    const agents = [];
+    handle = (response, _url, { headers }) => {
+      agents.push(headers["user-agent"]);
+      response.end(reply([]));
+    };
+    await findPages("puffin");
+    process.env.WIKIPEDIA_URL = "https://de.wikipedia.org";
+    t.after(() => (process.env.WIKIPEDIA_URL = own));
+    await guardedFetch(own, { allow: [new URL(own).host] });
+    assert.match(agents[0], /\(zo%C3%AB@example\.org\)/);
+    assert.doesNotMatch(agents[1], /example/);
   });
 });
 

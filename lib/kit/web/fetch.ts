@@ -15,8 +15,15 @@ import { currentNetwork, type Resolver } from "./network.ts";
 
 export const LIMITS = { maxBytes: 10e6, timeoutMs: 20_000, redirects: 5, urlLength: 8000 };
 
-/** Wikipedia refuses clients that do not say what they are. */
-const USER_AGENT = "LocalAgentsWorkbook/0.1 (a course on AI agents, run by a learner) Node.js";
+/** Wikipedia refuses clients that do not say what they are, and limits those with no contact. */
+function userAgent(url: URL): string {
+  const { wikipediaContact, wikipediaUrl } = settings;
+  const isWikipedia =
+    /(^|\.)wikipedia\.org$/.test(url.hostname) || `${wikipediaUrl}/`.startsWith(`${url.origin}/`);
+  // A header holds only ASCII.
+  const contact = isWikipedia && wikipediaContact?.replace(/[^ -~]+/g, encodeURIComponent);
+  return `LocalAgentsWorkbook/0.1 (${contact || "a course on AI agents, run by a learner"}) Node.js`;
+}
 
 export interface FetchOptions {
   /** Counted after decompression. */
@@ -144,7 +151,7 @@ function get(url: URL, places: Places, signal: AbortSignal): Promise<IncomingMes
     setImmediate(() => (all ? done(null, found) : done(null, found[0].address, found[0].family)));
   const headers = {
     host: url.host,
-    "user-agent": USER_AGENT,
+    "user-agent": userAgent(url),
     accept: "text/html, application/json;q=0.9, */*;q=0.8",
     "accept-encoding": "gzip, deflate, br",
     "accept-language": "en, *;q=0.5",

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { WorkbookError } from "../system/errors.ts";
+import { settings } from "../system/settings.ts";
 import { wholeText } from "../documents/html.ts";
 import { portOf } from "../services/network.ts";
 import { guardedFetch, HttpError } from "./fetch.ts";
@@ -22,7 +23,8 @@ export interface Search {
 
 const ATTEMPTS = 3;
 /** Someone is waiting for an answer, so a longer pause is reported instead of taken. */
-const MAX_WAIT_SECONDS = 10;
+/** Wikipedia is reported to ask for up to 39. */
+const MAX_WAIT_SECONDS = 45;
 
 const WikipediaReply = z.union([
   z.object({ error: z.object({ code: z.string(), info: z.string().default("") }) }),
@@ -109,6 +111,8 @@ export async function* searxng({ base, query, signal }: Search): AsyncGenerator<
   }
 }
 
+const SET_CONTACT = " It allows more if you set WIKIPEDIA_CONTACT to your email address.";
+
 /** Waits as long as a busy provider asks, within reason, and tries again. */
 async function askPatiently(name: string, url: string, signal?: AbortSignal, busy?: RegExp) {
   // The learner named this server, so it may be private. That opens it to searches only.
@@ -124,8 +128,10 @@ async function askPatiently(name: string, url: string, signal?: AbortSignal, bus
     }
     if (attempt === ATTEMPTS || seconds > MAX_WAIT_SECONDS) {
       const when = seconds > MAX_WAIT_SECONDS ? `${seconds} seconds` : "a minute";
-      throw new WorkbookError(`${name} is busy, or limits your searches.`, `Try again in ${when}.`);
+      const fix = `Try again in ${when}.${name === "Wikipedia" && !settings.wikipediaContact ? SET_CONTACT : ""}`;
+      throw new WorkbookError(`${name} is busy, or limits your searches.`, fix);
     }
+    if (seconds > 5) console.error(`${name} asks for a pause. Waiting ${seconds} seconds…`);
     await sleep(1000 * seconds, undefined, { signal });
   }
 }

@@ -49,13 +49,26 @@ function checkAddress(address: string): URL {
   );
 }
 
-/** Since November 2025 yt-dlp needs a JavaScript engine for YouTube. Older ones refuse the flag. */
-async function flagsForVideoSites(ytDlp: string[]): Promise<string[]> {
-  const version = await runProgram([...ytDlp, "--version"], { capture: true, seconds: 120 });
-  const engine =
-    version.toString() >= "2025.11.12" ? ["--js-runtimes", `node:${process.execPath}`] : [];
+/** From this version yt-dlp takes a JavaScript engine, which YouTube needs. Older ones refuse it. */
+const WITH_ENGINE = "2025.11.12";
+/** From this version that engine must be Node 22 or newer. */
+const WITH_NODE_22 = "2026.06.09";
+
+function flagsForVideoSites(version: string): string[] {
+  const engine = version >= WITH_ENGINE ? ["--js-runtimes", `node:${process.execPath}`] : [];
   // The generic extractor would follow any link on a page.
   return ["--use-extractors", "default,-generic", ...engine];
+}
+
+/** Why this yt-dlp cannot use all of YouTube. It still gets some videos, so it is tried first. */
+export function versionProblem(ytDlp: string, node = process.versions.node): string | undefined {
+  if (ytDlp < WITH_ENGINE) {
+    return `yt-dlp ${ytDlp} is too old for YouTube, and newer ones need Python 3.10. Put a current one on PATH, from https://github.com/yt-dlp/yt-dlp/releases.`;
+  }
+  if (ytDlp >= WITH_NODE_22 && parseInt(node) < 22) {
+    return `For YouTube, yt-dlp ${ytDlp} needs Node 22 or newer, and this is ${node}. Install the LTS version from https://nodejs.org.`;
+  }
+  return undefined;
 }
 
 /** Saves the video in a new folder within `folder`, and returns its path. */
@@ -76,8 +89,13 @@ export async function downloadVideo(address: string, folder: string): Promise<st
     ],
     ...["--ffmpeg-location", ffmpeg, "--output", "video.%(ext)s"],
   ];
+  let version: string | undefined;
   try {
-    const reach = isVideoPage(url.href) ? await flagsForVideoSites(ytDlp) : ["--proxy", ""];
+    if (isVideoPage(url.href)) {
+      version =
+        `${await runProgram([...ytDlp, "--version"], { capture: true, seconds: 120 })}`.trim();
+    }
+    const reach = version === undefined ? ["--proxy", ""] : flagsForVideoSites(version);
     await runProgram([...ytDlp, ...flags, ...reach, "--", url.href], {
       capture: true,
       cwd: target,
@@ -88,9 +106,11 @@ export async function downloadVideo(address: string, folder: string): Promise<st
     throw new Error(`it is live, longer than ${clock(LIMITS.seconds)} or over ${MAX_MEGABYTES} MB`);
   } catch (cause) {
     await rm(target, { recursive: true, force: true });
+    const isYouTube = /(^|\.)(youtube\.com|youtu\.be)$/.test(url.hostname);
+    const advice = isYouTube && version && versionProblem(version);
     throw new WorkbookError(
       `yt-dlp could not fetch ${truncate(url.href, 200)} (${messageOf(cause).replace("ERROR: ", "")}).`,
-      "Check the address, update yt-dlp, or download the video yourself and attach it.",
+      advice || "Check the address, update yt-dlp, or download the video yourself and attach it.",
       { cause },
     );
   }
