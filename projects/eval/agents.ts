@@ -2,8 +2,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { StructuredToolInterface } from "@langchain/core/tools";
 import { WorkbookError } from "../../lib/kit/system/errors.ts";
-import { userPath } from "../../lib/kit/system/settings.ts";
+import { settings, userPath } from "../../lib/kit/system/settings.ts";
 import type { Contestant, MessageGraph } from "./contestant.ts";
 
 export interface Entry {
@@ -15,17 +16,31 @@ export interface Entry {
 
 const GENERALIST_TASKS = join(import.meta.dirname, "../generalist/tasks/test.jsonl");
 
+/** What a graph gets when its caller sets no limit. */
+const LANGGRAPH_STEP_LIMIT = 25;
+
 export const AGENTS: Record<string, Entry> = {
   finished: {
     about: "the agent of `npm run ask`",
     async load() {
       const { createCourseAgent } = await import("../agent/course-agent.ts");
-      return asContestant((await createCourseAgent()).agent);
+      const { createAgent } = await import("../agent/agent.ts");
+      const model = await (await import("../../lib/model.ts")).createModel();
+      const { toolCalls } = settings;
+      const { agent } = await createCourseAgent();
+      return withAnyTools(
+        agent,
+        async (tools) => createAgent({ model, tools, toolCalls }),
+        LANGGRAPH_STEP_LIMIT,
+      );
     },
   },
   plain: {
     about: "the baseline: lesson 05's graph, with the same tools",
-    load: async () => asContestant(await (await import("./plain.ts")).createPlainAgent()),
+    async load() {
+      const { createPlainAgent } = await import("./plain.ts");
+      return withAnyTools(await createPlainAgent(), createPlainAgent);
+    },
   },
   generalist: {
     about: "the agent of `npm run solve`",
@@ -41,8 +56,17 @@ export const AGENTS: Record<string, Entry> = {
 
 const OTHER_NAMES: Record<string, string> = { agent: "finished", ask: "finished" };
 
-async function asContestant(graph: MessageGraph, stepLimit?: number): Promise<Contestant> {
-  return (await import("./contestant.ts")).fromGraph(graph, stepLimit);
+/** The usual graph, or a new one for a case that brings its own tools. */
+async function withAnyTools(
+  usual: MessageGraph,
+  build: (tools: StructuredToolInterface[]) => Promise<MessageGraph>,
+  stepLimit?: number,
+): Promise<Contestant> {
+  const { fromGraph } = await import("./contestant.ts");
+  return (tools) => {
+    if (!tools) return fromGraph(usual, stepLimit)();
+    return async (question) => fromGraph(await build(tools), stepLimit)()(question);
+  };
 }
 
 /** An agent by its name, or by the path of a module whose default export is one. */
@@ -64,16 +88,18 @@ async function loadModule(path: string): Promise<Contestant> {
   const module = await import(pathToFileURL(path).href);
   // Outside a package of ES modules, the loader wraps a file's exports once more.
   const agent = module.default?.default ?? module.default;
-  if (typeof agent?.invoke === "function") return asContestant(agent, 25);
+  if (typeof agent?.invoke === "function") {
+    return (await import("./contestant.ts")).fromGraph(agent, LANGGRAPH_STEP_LIMIT);
+  }
   if (typeof agent !== "function") {
     throw new WorkbookError(
       `${path} exports no agent.`,
       "Its default export must be a compiled graph, or a function from a question to an answer.",
     );
   }
-  return () =>
+  return (tools) =>
     async ({ question, ...rest }) => {
-      const reply = await agent(question, rest);
+      const reply = await agent(question, { ...rest, tools });
       if (typeof reply !== "object") return { answer: String(reply ?? ""), toolCalls: [] };
       return { answer: String(reply?.answer ?? ""), toolCalls: reply?.toolCalls ?? [] };
     };

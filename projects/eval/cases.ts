@@ -1,9 +1,13 @@
 // Reading a JSON Lines file of cases. A case that cannot be read is refused, never skipped.
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { z } from "zod";
-import { decodeText } from "../../lib/kit/system/decode.ts";
 import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import type { ToolDefinition, WantedCall } from "./calls.ts";
+import { answersBeside, fromBfcl, isBfcl } from "./formats/bfcl.ts";
+import { fromGaia, isGaia } from "./formats/gaia.ts";
+import { fromSvamp, isSvamp } from "./formats/svamp.ts";
+import { entriesIn, readText } from "./json-lines.ts";
 
 export interface Case {
   id: string;
@@ -15,20 +19,40 @@ export interface Case {
   files?: string[];
   /** The tools that must run, in order, and no others. A retry of the same tool is no fault. */
   tools?: string[];
+  /** With "any", the tools may run in any order. */
+  order?: "any";
   /** The answer holds each of these. "a|b" means either. */
   answer?: string[];
+  /** The answer holds none of these. */
+  never?: string[];
+  /** The number that the answer arrives at. */
+  number?: number;
   /** The whole answer, compared after case, punctuation and number format are set aside. */
   expected?: string;
   /** The one file that must be written, and what it holds. Without a name, any name will do. */
   file?: { name?: string; holds: string };
+  /** Tools that the agent gets in place of its own. Only BFCL's format has them. */
+  offered?: ToolDefinition[];
+  /** The calls that it must make to those, in any order. Its words are then not judged. */
+  calls?: WantedCall[] | "any";
 }
 
 /** An agent is tuned on "development". "test" was written apart from it, and only measures. */
 export const SPLITS = ["development", "test"] as const;
 export type Split = (typeof SPLITS)[number];
 
+/** The course's short, tidy questions. Its other kinds are "everyday": worded as people type. */
+export const BASIC_KINDS = [
+  "arithmetic",
+  "courses",
+  "pictures",
+  "saving",
+  "no tool",
+  "two steps",
+  "follow-up",
+];
+
 export const MAX_CASES = 10_000;
-const MAX_BYTES = 50e6;
 
 const isExact = (value: unknown): boolean =>
   typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER;
@@ -49,7 +73,10 @@ const Written = z.strictObject({
   question: filled,
   files: list(filled),
   tools: list(filled),
+  order: z.literal("any").optional(),
   answer: list(wanted),
+  never: list(wanted),
+  number: filled.transform(Number).pipe(z.number()).optional(),
   expected: filled.optional(),
   file: z.strictObject({ name: filled.optional(), holds: wanted }).optional(),
   note: z.unknown().optional(),
@@ -58,26 +85,19 @@ const Written = z.strictObject({
 /** A spreadsheet exports a blank cell as "". In a field that checks something, that is refused. */
 const MAY_BE_BLANK = ["id", "kind", "before", "files"];
 
-/** Comments, the code fence of a pasted reply, and the brackets of a list with a case to a line. */
-const NOT_A_CASE = /^\s*($|#|\/\/|```|[[\]]\s*$)/;
-
 const FIELDS = `A case may have: ${Object.keys(Written.shape).join(", ")}.`;
 
 export const courseCasesFile = (split: Split): string =>
   join(import.meta.dirname, "cases", `${split}.jsonl`);
 
-export const courseCases = (split: Split): Case[] => readCases(courseCasesFile(split));
+/** Lessons pick from the basic cases by position, and their recordings hold those questions. */
+export const courseCases = (split: Split, group: "basic" | "everyday" = "basic"): Case[] =>
+  readCases(courseCasesFile(split)).filter(
+    ({ kind }) => BASIC_KINDS.includes(kind) === (group === "basic"),
+  );
 
-export function readCases(path: string): Case[] {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) {
-    throw new WorkbookError(`There is no file at ${path}.`, "Give --cases a JSON Lines file.");
-  }
-  if (stats.size > MAX_BYTES) {
-    throw new WorkbookError(`${basename(path)} is over ${MAX_BYTES / 1e6} MB.`, "Split it.");
-  }
-  return parseCases(decodeText(readFileSync(path), basename(path)), path);
-}
+export const readCases = (path: string): Case[] =>
+  parseCases(readText(path, "Give --cases a JSON Lines file."), path);
 
 /** `path` names the text in messages, and a case's files are looked for beside it. */
 export function parseCases(source: string, path: string): Case[] {
@@ -88,10 +108,15 @@ export function parseCases(source: string, path: string): Case[] {
     throw new WorkbookError(`${name} has over ${MAX_CASES} cases.`, "Split it.");
   }
   const ids = new Set<string>();
+  const answerTo = answersBeside(path);
   return entries.map(({ place, value }, index) => {
-    const one = toCase(value, `${index + 1}`, `${name}, ${place}`, dirname(path));
+    const where = `${name}, ${place}`;
+    const entry = withPlainKeys(value, where);
+    const one = isBfcl(entry)
+      ? fromBfcl(entry, where, answerTo)
+      : toCase(entry, `${index + 1}`, where, dirname(path));
     if (ids.has(one.id)) {
-      throw new WorkbookError(`${name}, ${place}: the id "${one.id}" is taken.`, "Change one.");
+      throw new WorkbookError(`${where}: the id "${one.id}" is taken.`, "Change one.");
     }
     ids.add(one.id);
     return one;
@@ -104,34 +129,15 @@ export function firstOfEachKind(cases: Case[], count: number): Case[] {
   return cases.filter(({ kind }) => seen.set(kind, (seen.get(kind) ?? 0) + 1).get(kind)! <= count);
 }
 
-function entriesIn(source: string, name: string): { place: string; value: unknown }[] {
-  // An editor's "format document" turns one case, or a list of them, into many lines.
-  const whole = parseJson(source.replace(/^```.*/gm, ""));
-  if (whole !== undefined) {
-    return [whole].flat().map((value, index) => ({ place: `case ${index + 1}`, value }));
-  }
-  return source.split("\n").flatMap((line, index) => {
-    if (NOT_A_CASE.test(line)) return [];
-    const value = parseJson(line.trimEnd().replace(/,$/, ""));
-    if (value !== undefined) return [{ place: `line ${index + 1}`, value }];
-    throw new WorkbookError(
-      `${name}, line ${index + 1} is not JSON.`,
-      "Write each case on one line, with straight double quotes and no comma before a closing " +
-        'bracket: {"question": "…", "answer": "…"}',
-    );
-  });
-}
-
-function parseJson(source: string): unknown {
-  try {
-    return JSON.parse(source);
-  } catch {
-    return undefined;
-  }
-}
-
-function toCase(value: unknown, fallbackId: string, place: string, folder: string): Case {
-  const parsed = Written.safeParse(fromGaia(withPlainKeys(value, place)));
+function toCase(
+  entry: Record<string, unknown>,
+  fallbackId: string,
+  place: string,
+  folder: string,
+): Case {
+  const parsed = Written.safeParse(
+    isGaia(entry) ? fromGaia(entry) : isSvamp(entry) ? fromSvamp(entry) : entry,
+  );
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
     const field = issue.path.join(".");
@@ -144,10 +150,18 @@ function toCase(value: unknown, fallbackId: string, place: string, folder: strin
   const { id = fallbackId, files, ...rest } = parsed.data;
   delete rest.note;
   if (rest.tools) rest.tools = rest.tools.flatMap((names) => names.split(/\s*[,;]\s*/));
-  if (!rest.tools && !rest.answer?.length && rest.expected === undefined && !rest.file) {
+  const checks = [
+    rest.tools,
+    rest.answer?.[0],
+    rest.never?.[0],
+    rest.expected,
+    rest.number,
+    rest.file,
+  ];
+  if (checks.every((check) => check === undefined)) {
     throw new WorkbookError(
       `${place}: the case checks nothing, so it could never fail.`,
-      "Add answer, expected, tools or file.",
+      "Add answer, never, expected, number, tools or file.",
     );
   }
   const paths = files?.map((file) => resolve(folder, file.replaceAll("\\", "/")));
@@ -169,16 +183,4 @@ function withPlainKeys(value: unknown, place: string): Record<string, unknown> {
     .map(([key, inner]) => [key.trim().toLowerCase().replace("final_", "final "), inner] as const)
     .filter(([key, inner]) => inner !== null && !(inner === "" && MAY_BE_BLANK.includes(key)));
   return Object.fromEntries(entries);
-}
-
-/** GAIA's metadata.jsonl has its own names for the same things, and "?" for a withheld answer. */
-function fromGaia(entry: Record<string, unknown>): Record<string, unknown> {
-  if (!("final answer" in entry)) return entry;
-  return {
-    id: entry.task_id,
-    kind: entry.level === undefined ? undefined : `level ${entry.level}`,
-    question: entry.question,
-    files: entry.file_name || undefined,
-    expected: entry["final answer"] === "?" ? undefined : entry["final answer"],
-  };
 }

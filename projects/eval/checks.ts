@@ -1,5 +1,6 @@
 // The rules that say whether an agent got a case right. No model takes part.
 import type { Outcome } from "../agent/conversation.ts";
+import { faultInCalls } from "./calls.ts";
 import type { Case } from "./cases.ts";
 
 const withoutThousands = (text: string): string => text.replace(/(?<=\d),(?=\d{3}\b)/g, "");
@@ -48,21 +49,47 @@ export function sameAnswer(answer: string, expected: string): boolean {
   return bare(answer) === bare(expected);
 }
 
+const numbersIn = (text: string): number[] =>
+  (withoutThousands(text).match(/((?<![\w)])-)?\d+(\.\d+)?/g) ?? []).map(Number);
+
+/** The last number that is not the question's own: in "51 for each of the 3 packs", it is 51. */
+export function finalNumber(answer: string, question: string): number | undefined {
+  const given = new Set(numbersIn(question));
+  const said = numbersIn(answer);
+  return said.findLast((number) => !given.has(number)) ?? said.at(-1);
+}
+
+function faultInTools(used: string[], wanted: string[], order?: "any"): string | undefined {
+  const path = (names: string[]): string =>
+    (order === "any"
+      ? [...new Set(names)].sort().join(" and ")
+      : names.filter((name, i) => name !== names[i - 1]).join(" then ")) || "no tool";
+  if (path(used) === path(wanted)) return undefined;
+  return `used ${path(used)}, ${wanted.length ? `not ${path(wanted)}` : "but needed no tool"}`;
+}
+
 /** What is wrong with an outcome, or undefined if it is right. `files` maps new names to text. */
 export function faultIn(
-  { tools, answer = [], expected, file }: Omit<Case, "id" | "kind" | "question">,
+  one: Partial<Case>,
   outcome: Outcome,
   files: Record<string, string> = {},
 ): string | undefined {
-  const used = outcome.toolCalls.map(({ name }) => name).filter((n, i, all) => n !== all[i - 1]);
-  const path = (names: string[]): string =>
-    names.filter((name, i) => name !== names[i - 1]).join(" then ") || "no tool";
-  if (tools && path(used) !== path(tools)) {
-    return `used ${path(used)}, ${tools.length ? `not ${path(tools)}` : "but needed no tool"}`;
-  }
+  if (one.calls) return faultInCalls(outcome.toolCalls, one.calls, one.offered);
+  const { question = "", tools, order, answer = [], never = [], number, expected, file } = one;
+  const used = outcome.toolCalls.map(({ name }) => name);
+  const wrongTools = tools && faultInTools(used, tools, order);
+  if (wrongTools) return wrongTools;
   if (!outcome.answer.trim()) return "the answer is empty";
   const missing = answer.find((wanted) => !mentions(outcome.answer, wanted));
   if (missing) return `the answer lacks "${missing}"`;
+  const forbidden = never
+    .flatMap((choices) => choices.split("|"))
+    .find((words) => mentions(outcome.answer, words));
+  if (forbidden) return `the answer says "${forbidden.trim()}"`;
+  if (number !== undefined) {
+    const reached = finalNumber(outcome.answer, question);
+    if (reached !== number) return `the answer gives ${reached ?? "no number"}, not ${number}`;
+  }
   if (expected !== undefined && !sameAnswer(outcome.answer, expected)) {
     return `the answer is not "${expected}"`;
   }

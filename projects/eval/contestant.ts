@@ -1,7 +1,9 @@
 // What an agent must look like to be scored.
 import { HumanMessage, type BaseMessage } from "@langchain/core/messages";
+import type { StructuredToolInterface } from "@langchain/core/tools";
 import { outcomeOf, type Outcome } from "../agent/conversation.ts";
 import { readTurns } from "../agent/turn.ts";
+import { CannotScoreError } from "./model-watch.ts";
 
 export interface Question {
   question: string;
@@ -9,8 +11,22 @@ export interface Question {
   signal: AbortSignal;
 }
 
-/** Starts a conversation that remembers nothing, and gives the function that asks in it. */
-export type Contestant = () => (question: Question) => Promise<Outcome>;
+/**
+ * Starts a conversation that remembers nothing, and gives the function that asks in it.
+ * Where a case brings `tools`, the agent has those and no others.
+ */
+export type Contestant = (
+  tools?: StructuredToolInterface[],
+) => (question: Question) => Promise<Outcome>;
+
+/** For an agent whose tools cannot be changed. Scored on BFCL, it would only ever be wrong. */
+export function refuseTools(tools?: StructuredToolInterface[]): void {
+  if (!tools) return;
+  throw new CannotScoreError(
+    "These cases bring their own tools, and this agent cannot take them.",
+    "Use finished, plain, or a file that exports a function: its second argument holds `tools`.",
+  );
+}
 
 export interface MessageGraph {
   invoke(
@@ -24,7 +40,8 @@ const STEP_LIMIT = 10;
 
 /** Makes a contestant of any graph whose state is a list of messages. */
 export function fromGraph(graph: MessageGraph, recursionLimit = STEP_LIMIT): Contestant {
-  return () => {
+  return (tools) => {
+    refuseTools(tools);
     let messages: BaseMessage[] = [];
     return async ({ question, signal }) => {
       const input = { messages: [...messages, new HumanMessage(question)] };

@@ -6,19 +6,18 @@ import { modelsUsed } from "../../lib/kit/system/models-used.ts";
 import { settings } from "../../lib/kit/system/settings.ts";
 import { note, printable } from "../agent/terminal.ts";
 import { findAgent } from "./agents.ts";
-import { courseCasesFile, firstOfEachKind, readCases, type Case, type Split } from "./cases.ts";
+import { courseCasesFile, readCases, type Case, type Split } from "./cases.ts";
 import { digest, dropJournal, openJournal } from "./journal.ts";
 import { toPage } from "./page.ts";
 import { toReport, type Report } from "./report.ts";
 import { checkFault, runCase, withSampleData, type Result } from "./run.ts";
+import { sliceOf, type Slice } from "./slice.ts";
 
-export interface EvaluateOptions {
+export interface EvaluateOptions extends Slice {
   agent?: string;
   /** Without it, the agent's own cases or the course's, on the sample data. */
   casesFile?: string;
   split?: Split;
-  /** Takes only the first few cases of each kind. */
-  perKind?: number;
   timeLimit?: number;
   /** Forgets a stopped run. */
   fresh?: boolean;
@@ -27,16 +26,24 @@ export interface EvaluateOptions {
 export async function evaluate(
   options: EvaluateOptions,
 ): Promise<{ report: Report; page: string }> {
-  const { casesFile, split = "development", perKind = Infinity } = options;
+  const { casesFile, split = "development", perKind = Infinity, kinds = [], skip = 0 } = options;
   const agent = findAgent(options.agent ?? "finished");
   const file = casesFile ?? agent.casesFile ?? courseCasesFile(split);
-  const cases = firstOfEachKind(readCases(file), perKind);
+  const cases = sliceOf(readCases(file), options);
 
   async function run() {
     const start = await agent.load();
     const model = () => modelsUsed().chat ?? "its own model, or none";
     const name = [agent.name, file].map((it) => basename(it).replace(/\.\w+$/, "")).join("-");
-    const key = digest([agent.about, model(), file, `${perKind}`, settings.toolCalls]).slice(0, 6);
+    const slice = skip > 0 ? [...kinds, skip] : kinds;
+    const key = digest([
+      agent.about,
+      model(),
+      file,
+      `${perKind}`,
+      settings.toolCalls,
+      ...slice,
+    ]).slice(0, 6);
     const stem = join(settings.workspaceDir, "eval", `${name.replace(/[^\w-]+/g, "_")}-${key}`);
     const journalFile = `${stem}.unfinished.jsonl`;
 

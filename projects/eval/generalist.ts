@@ -2,23 +2,28 @@
 import { createChatModel } from "../agent/chat-model.ts";
 import { answerUnaided } from "../generalist/baseline.ts";
 import { solve } from "../generalist/solve.ts";
-import type { Contestant } from "./contestant.ts";
+import { refuseTools, type Contestant } from "./contestant.ts";
 
 export async function generalist(): Promise<Contestant> {
   const model = await createChatModel({ maxTokens: 256 });
-  return () => async (task) => {
-    const { answer, status, toolCalls } = await solve(model, task);
-    // As an error, a model that is down stops the evaluation, and does not count as wrong.
-    if (status === "blocked") throw new Error(answer.replace("No answer. ", ""));
-    return { answer, toolCalls };
+  return (tools) => {
+    refuseTools(tools);
+    return async (task) => {
+      const { answer, status, toolCalls } = await solve(model, task);
+      // As an error, a model that is down stops the evaluation, and does not count as wrong.
+      if (status === "blocked") throw new Error(answer.replace("No answer. ", ""));
+      return { answer, toolCalls };
+    };
   };
 }
 
 export async function unaided(): Promise<Contestant> {
   const model = await createChatModel({ maxTokens: 64 });
-  return () =>
-    async ({ question, files }) => ({
+  return (tools) => {
+    refuseTools(tools);
+    return async ({ question, files }) => ({
       answer: await answerUnaided(model, question, files),
       toolCalls: [],
     });
+  };
 }

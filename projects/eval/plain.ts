@@ -1,4 +1,5 @@
 // The baseline: what lesson 05 gives you, with nothing added.
+import type { StructuredToolInterface } from "@langchain/core/tools";
 import { buildAgent } from "../../lib/graph.ts";
 import { createChatModel } from "../agent/chat-model.ts";
 import { courseTools } from "../agent/course-agent.ts";
@@ -10,5 +11,5 @@ export const PLAIN_PROMPT = [
   "Keep your answers short, and give the number, course code or file name that a tool found.",
 ].join("\n");
 
-export const createPlainAgent = async () =>
-  buildAgent(await createChatModel(), courseTools, PLAIN_PROMPT);
+export const createPlainAgent = async (tools: StructuredToolInterface[] = courseTools) =>
+  buildAgent(await createChatModel(), tools, PLAIN_PROMPT);

@@ -11,6 +11,8 @@ import type { Outcome } from "../agent/conversation.ts";
 import type { Case } from "./cases.ts";
 import { faultIn } from "./checks.ts";
 import type { Contestant } from "./contestant.ts";
+import { CannotScoreError, watchModel } from "./model-watch.ts";
+import { endBeforeAnswer, offeredTools } from "./offered-tools.ts";
 import { toolLog } from "./tool-log.ts";
 
 export interface Result extends Outcome {
@@ -28,6 +30,8 @@ export interface Result extends Outcome {
 
 export const TIME_LIMIT_SECONDS = 600;
 
+const CALLS_MADE = new Error("The case ended when its calls were made.");
+
 /** The course's own cases are about the sample data, whatever the learner has put in its place. */
 export const withSampleData = <T>(work: () => Promise<T>): Promise<T> =>
   withSettings(
@@ -41,13 +45,16 @@ export const withSampleData = <T>(work: () => Promise<T>): Promise<T> =>
     work,
   );
 
-/** Asks one case in a new conversation. What the agent saves goes to a folder that is then removed. */
+/**
+ * Asks one case in a new conversation. What the agent saves goes to a folder that is then removed.
+ * It throws if the model server fails, because that says nothing about the agent.
+ */
 export async function runCase(
   start: Contestant,
   one: Case,
   timeLimit = TIME_LIMIT_SECONDS,
 ): Promise<Result> {
-  const { id, kind, question, before = [], files = [] } = one;
+  const { id, kind, question, before = [], files = [], offered, calls } = one;
   const trace: Span[] = [];
   const callsSoFar: Outcome["toolCalls"] = [];
   let outcome: Outcome = { answer: "", toolCalls: callsSoFar };
@@ -61,18 +68,36 @@ export async function runCase(
   const tooSlow = new Error(`No answer in ${timeLimit} s.`);
   const timer = setTimeout(() => stop.abort(tooSlow), timeLimit * 1000);
   const { signal } = stop;
+  const watch = watchModel((failure) => stop.abort(failure));
+  const tools = offered && offeredTools(offered, callsSoFar);
+  const callsNeeded = Math.max(1, Array.isArray(calls) ? calls.length : 0);
+  const logOrEnd = tools
+    ? endBeforeAnswer(
+        () => callsSoFar.length >= callsNeeded,
+        () => stop.abort(CALLS_MADE),
+      )
+    : toolLog(callsSoFar);
   try {
-    outcome = await withSettings({ WORKBOOK_FILES_DIR: folder }, async () => {
-      const ask = RunnableLambda.from(start());
-      for (const earlier of before)
-        await ask.invoke({ question: earlier, files, signal }, { signal });
+    const reply = await withSettings({ WORKBOOK_FILES_DIR: folder }, async () => {
+      const ask = RunnableLambda.from(start(tools));
+      for (const earlier of before) {
+        await ask.invoke({ question: earlier, files, signal }, { signal, callbacks: [watch] });
+      }
       started = performance.now();
-      const callbacks = [tracer(trace), toolLog(callsSoFar)];
+      const callbacks = [watch, tracer(trace), logOrEnd];
       return ask.invoke({ question, files, signal }, { signal, callbacks });
     });
+    signal.throwIfAborted();
+    // A function may report calls to the offered tools without running them.
+    outcome = tools && callsSoFar.length > 0 ? { ...reply, toolCalls: callsSoFar } : reply;
     verdict = { fault: faultIn(one, outcome, await readFiles(folder)) };
-  } catch (error) {
-    verdict = { fault: describe(signal.aborted ? tooSlow : error), threw: true };
+  } catch (thrown) {
+    const error = signal.aborted ? signal.reason : thrown;
+    if (error instanceof CannotScoreError) throw error;
+    verdict =
+      error === CALLS_MADE
+        ? { fault: faultIn(one, outcome) }
+        : { fault: describe(error), threw: true };
   } finally {
     clearTimeout(timer);
     await rm(folder, { recursive: true, force: true });
@@ -100,7 +125,7 @@ export function runCases(
   });
 }
 
-/** A model that is down, busy or not recorded says nothing about the agent, so it stops the run. */
+/** Stops the run for a model that is down, busy or not recorded, where no LangChain call showed it. */
 export function checkFault(fault: string): void {
   if (/^(Ollama (does not answer|is too busy|has no model|at )|There is no recorded)/.test(fault)) {
     throw new Error(fault);

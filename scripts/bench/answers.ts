@@ -2,7 +2,7 @@
 import { findCourses } from "../../lib/courses.ts";
 import { findImages } from "../../lib/images.ts";
 import { findAgent } from "../../projects/eval/agents.ts";
-import { courseCasesFile, firstOfEachKind, readCases } from "../../projects/eval/cases.ts";
+import { courseCases, firstOfEachKind } from "../../projects/eval/cases.ts";
 import { summarise, type Summary } from "../../projects/eval/report.ts";
 import { runCases, withSampleData } from "../../projects/eval/run.ts";
 import { verdict, type Figures } from "./measure.ts";
@@ -13,10 +13,8 @@ const PER_KIND = 3;
 async function score(name: string): Promise<Summary> {
   const start = await findAgent(name).load();
   // Not timed: it loads the model, which reads the system prompt.
-  await runCases(start, readCases(courseCasesFile("development")).slice(0, 1));
-  return summarise(
-    await runCases(start, firstOfEachKind(readCases(courseCasesFile("test")), PER_KIND)),
-  );
+  await runCases(start, courseCases("development").slice(0, 1));
+  return summarise(await runCases(start, firstOfEachKind(courseCases("test"), PER_KIND)));
 }
 
 export function answers(): Promise<Figures> {

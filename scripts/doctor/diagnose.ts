@@ -63,5 +63,5 @@ export async function checkLive(): Promise<string> {
   console.error(
     "Asking the model a few of the course's questions. On a laptop this takes a minute or two.",
   );
-  return judgeScore((await evaluate({ perKind: 1, fresh: true })).report);
+  return judgeScore((await evaluate({ kinds: ["basic"], perKind: 1, fresh: true })).report);
 }

@@ -7,6 +7,7 @@ import { interval } from "../../../lib/statistics.ts";
 import { workedExamples } from "../../../projects/agent/examples.ts";
 import { courseCases, firstOfEachKind, parseCases } from "../../../projects/eval/cases.ts";
 import { faultIn, mentions, sameAnswer } from "../../../projects/eval/checks.ts";
+import { sliceOf } from "../../../projects/eval/slice.ts";
 
 const seeded = { seed: 17, numRuns: 200 };
 const parse = (text) => parseCases(text, join(import.meta.dirname, "mine.jsonl"));
@@ -87,11 +88,52 @@ test("GAIA's layout is read, with its file beside it", () => {
 });
 
 test("the course has 100 cases, and no question is in two of its sets or among the examples", () => {
-  const cases = [...courseCases("development"), ...courseCases("test")];
+  const cases = ["development", "test"].flatMap((split) => [
+    ...courseCases(split),
+    ...courseCases(split, "everyday"),
+  ]);
   assert.ok(cases.length >= 100);
   const questions = [...workedExamples(), ...cases].map(({ question }) => question.toLowerCase());
   assert.equal(new Set(questions).size, questions.length);
   assert.equal(firstOfEachKind(cases, 2).length, 2 * new Set(cases.map(({ kind }) => kind)).size);
+});
+
+test("the cases that lessons pick from by position stay as they were recorded", () => {
+  assert.deepEqual(
+    courseCases("development").map(({ id }) => Number(id)),
+    Array.from({ length: 60 }, (_, index) => index + 1),
+  );
+});
+
+test("a slice takes kinds, skips and counts within each kind", () => {
+  const cases = ["no tool", "list", "no tool", "list", "no tool"].map((kind, id) => ({ id, kind }));
+  const ids = (slice) => sliceOf(cases, slice).map(({ id }) => id);
+  assert.deepEqual(ids({ skip: 1, perKind: 1 }), [2, 3]);
+  assert.deepEqual(ids({ kinds: ["No-tool"], skip: 1 }), [2, 4]);
+  assert.deepEqual(
+    [ids({ kinds: ["basic"] }), ids({ kinds: ["everyday"] })],
+    [
+      [0, 2, 4],
+      [1, 3],
+    ],
+  );
+  assert.throws(() => ids({ kinds: ["lists"] }), /kind "lists"\. Use no tool, list\./);
+  assert.throws(() => ids({ skip: 3 }), /leaves no case/);
+});
+
+test("an answer may be forbidden words, and tools may be allowed any order", () => {
+  const ran = (answer, ...names) => ({ answer, toolCalls: names.map((name) => ({ name })) });
+  const [decline, both] = parse(
+    '{"question": "Mail it", "never": "sent|mailed"}\n{"question": "Both", "tools": "a, b", "order": "any"}',
+  );
+  assert.equal(faultIn(decline, ran("I have no consent to do that.")), undefined);
+  assert.equal(faultIn(decline, ran("Mailed!")), 'the answer says "mailed"');
+  assert.equal(faultIn(both, ran("Done", "b", "a", "b")), undefined);
+  assert.equal(faultIn(both, ran("Done", "b")), "used b, not a and b");
+  assert.equal(
+    faultIn({ tools: ["a", "b"] }, ran("Done", "b", "a")),
+    "used b then a, not a then b",
+  );
 });
 
 test("a number is mentioned only by that very number", () => {
