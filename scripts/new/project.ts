@@ -16,15 +16,9 @@ const IS_SOURCE = /^[^.].*\.(ts|md|html|css|svg)$/;
 
 const TO_RUN = [
   ...["@fastify/swagger", "@langchain/core", "@langchain/langgraph", "@langchain/ollama"],
-  ...["atomically", "esbuild", "fastify", "proper-lockfile", "tsx", "zod"],
+  ...["atomically", "esbuild", "fastify", "stemmer", "tsx", "zod"],
 ];
-const TO_DEVELOP = [
-  "@types/node",
-  "@types/proper-lockfile",
-  "eslint",
-  "typescript",
-  "typescript-eslint",
-];
+const TO_DEVELOP = ["@types/node", "eslint", "typescript", "typescript-eslint"];
 
 const read = (...path: string[]): string => readFileSync(join(...path), "utf8");
 const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;

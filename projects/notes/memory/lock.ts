@@ -1,58 +1,147 @@
-import { rm, stat } from "node:fs/promises";
+// A lock between processes: a folder that holds one file, named after the process that has it.
+// A waiter removes a dead holder's file by that name, so it can never remove a newer holder's.
+// Lock libraries remove the whole lock, and two waiters can then both get in.
+import { createHash, randomUUID } from "node:crypto";
+import fs from "node:fs";
+import { hostname } from "node:os";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { lock } from "proper-lockfile";
 import { AppError } from "../core/errors.ts";
 
-/** The holder touches its lock every second, so one this old belongs to a killed process. */
+const HEARTBEAT_MS = 1000;
+/** A date may come from a wrong clock, so a waiter also watches this long for a heartbeat. */
+const WATCH_MS = 3 * HEARTBEAT_MS;
 const STALE_MS = 10_000;
-const NEVER = Number.MAX_SAFE_INTEGER;
 const PATIENCE_MS = 60_000;
-
-const modified = (path: string): Promise<number | undefined> =>
-  stat(path).then(
-    ({ mtimeMs }) => mtimeMs,
-    () => undefined,
-  );
-
-/** The function that releases the lock, or undefined if someone else holds it. */
-async function tryLock(path: string, stale: number): Promise<(() => Promise<void>) | undefined> {
-  try {
-    // A laptop that slept wakes with a lock that looks stale. That is no reason to crash.
-    const release = await lock(path, { stale, update: 1000, realpath: false, onCompromised() {} });
-    return () => release().catch(() => {});
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
-  }
-}
-
-/**
- * Left to the library, two waiters can both find a lock stale, and the slower then removes the
- * quicker one's new lock. So they take turns, and look again when it is theirs.
- */
-async function removeIfStale(path: string): Promise<void> {
-  const isStale = async (): Promise<boolean> =>
-    Date.now() - ((await modified(`${path}.lock`)) ?? Infinity) > STALE_MS;
-  const release = (await isStale()) && (await tryLock(`${path}.takeover`, STALE_MS));
-  if (!release) return;
-  try {
-    if (await isStale()) await rm(`${path}.lock`, { recursive: true, force: true });
-  } finally {
-    await release();
-  }
-}
 
 /** Runs `work` while no other process holds the lock on `path`, which need not exist. */
 export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
-  // Patience runs out only if nothing moves. A queue of other writers is worth waiting in.
-  let lastWrite = await modified(path);
-  let deadline = Date.now() + PATIENCE_MS;
-  for (let pause = 20; Date.now() < deadline; pause = Math.min(pause * 1.5, 1000)) {
-    const release = await tryLock(path, NEVER);
-    if (release) return work().finally(release);
-    await removeIfStale(path);
+  const modified = () => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  let lastWrite = modified();
+  let deadline = performance.now() + PATIENCE_MS;
+  for (let pause = 20; performance.now() < deadline; pause = Math.min(pause * 1.5, 500)) {
+    const release = tryLock(path);
+    if (release) {
+      try {
+        return await work();
+      } finally {
+        release();
+      }
+    }
     await sleep(pause * Math.random());
-    const written = await modified(path);
-    if (written !== lastWrite) [lastWrite, deadline] = [written, Date.now() + PATIENCE_MS];
+    // Patience runs out only if nothing moves. A queue of other writers is worth waiting in.
+    if (modified() !== lastWrite) {
+      lastWrite = modified();
+      deadline = performance.now() + PATIENCE_MS;
+    }
   }
   throw new AppError("busy", `Another program has held ${path} for a minute. Try again later.`);
+}
+
+/** The function that releases the lock, or undefined if it is taken. */
+function tryLock(path: string): (() => void) | undefined {
+  const lock = `${path}.lock`;
+  fs.mkdirSync(dirname(lock), { recursive: true });
+  const name = claim(lock) ?? (removeIfAbandoned(lock) ? claim(lock) : undefined);
+  if (!name) return undefined;
+  watched.delete(lock);
+  const touch = (): void => fs.utimes(lock, new Date(), new Date(), () => {});
+  const heartbeat = setInterval(touch, HEARTBEAT_MS).unref();
+  return () => {
+    clearInterval(heartbeat);
+    remove(lock, [name]);
+  };
+}
+
+/** The name of our file, if it is now alone in the lock. */
+function claim(lock: string): string | undefined {
+  const name = [machine(), process.pid, startOf(process.pid), randomUUID()].join("_");
+  return unlessRaced(() => {
+    fs.mkdirSync(lock);
+    fs.writeFileSync(join(lock, name), "");
+    // A waiter may have removed our folder while it was empty, and made its own.
+    if (fs.readdirSync(lock).length === 1) return name;
+    remove(lock, [name]);
+  });
+}
+
+function remove(lock: string, names: string[]): void {
+  for (const name of names) fs.rmSync(join(lock, name), { force: true, recursive: true });
+  unlessRaced(() => fs.rmdirSync(lock)); // Fails if a new holder's file is there.
+}
+
+/** How each lock that we wait for looked when it last changed. */
+const watched = new Map<string, { look: string; since: number; isReported?: boolean }>();
+
+function removeIfAbandoned(lock: string): boolean {
+  const names = unlessRaced(() => fs.readdirSync(lock));
+  const date = unlessRaced(() => fs.statSync(lock).mtimeMs);
+  if (!names || date === undefined) return false;
+  const look = `${names} ${date}`;
+  if (watched.get(lock)?.look !== look) watched.set(lock, { look, since: performance.now() });
+  const watch = watched.get(lock)!;
+  const isSilent = performance.now() - watch.since > WATCH_MS;
+  const isStale = Math.abs(Date.now() - date) > STALE_MS;
+  const isGone = (name: string): boolean => hasEnded(name) ?? (isStale && isSilent);
+  if (names.length > 0 ? names.every(isGone) : isStale) {
+    remove(lock, names);
+    return true;
+  }
+  if (isSilent && !watch.isReported) {
+    watch.isReported = true;
+    const holder = names[0]?.split("_")[1];
+    const who = holder ? `Process ${holder}` : "Another process";
+    console.error(`${who} holds ${lock} and is paused, busy or gone. Waiting for it…`);
+  }
+  return false;
+}
+
+/** Whether a holder has ended, or undefined if only its heartbeat can tell. */
+function hasEnded(name: string): boolean | undefined {
+  const [itsMachine, pid, start] = name.split("_");
+  if (itsMachine !== machine()) return undefined;
+  try {
+    process.kill(Number(pid), 0); // Sends nothing.
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ESRCH") return true;
+  }
+  // Ids are reused, so the process with this id may be another one.
+  const now = startOf(Number(pid));
+  return now && start ? now !== start : undefined;
+}
+
+/** When a process started. Only Linux tells. */
+function startOf(pid: number): string {
+  const fields = fromProc(`${pid}/stat`).split(") ").at(-1)!.split(" ");
+  return fields[0] === "Z" ? "ended" : (fields[19] ?? "");
+}
+
+/** Process ids mean nothing on another machine or in another container that shares the folder. */
+function machine(): string {
+  const container = fromProc("self/ns/pid", fs.readlinkSync);
+  const parts = [hostname(), fromProc("sys/kernel/random/boot_id"), container];
+  return createHash("sha256").update(parts.join()).digest("hex").slice(0, 12);
+}
+
+function fromProc(path: string, read: (path: string) => unknown = fs.readFileSync): string {
+  try {
+    return String(read(`/proc/${path}`));
+  } catch {
+    return "";
+  }
+}
+
+/** Undefined if another process made, filled or removed the folder first. */
+function unlessRaced<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch (error) {
+    const { code = "", syscall, path = "" } = error as NodeJS.ErrnoException;
+    // Windows refuses every use of a folder while its removal is under way.
+    const isBeingRemoved =
+      process.platform === "win32" &&
+      ["EPERM", "EBUSY"].includes(code) &&
+      (syscall !== "mkdir" || fs.readdirSync(dirname(path)).includes(basename(path)));
+    if (!isBeingRemoved && !["EEXIST", "ENOENT", "ENOTEMPTY"].includes(code)) throw error;
+  }
 }

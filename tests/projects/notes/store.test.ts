@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { build } from "esbuild";
@@ -79,7 +79,6 @@ test("a kill in mid-write leaves the store whole, and the writers after it lose 
   await once(writer("die"), "exit");
   assert.match(readdirSync(folder).sort().join(" "), /^notes.json notes.json.lock notes.json.tmp-/);
   assert.deepEqual(readFileSync(join(folder, "notes.json")), before);
-  utimesSync(join(folder, "notes.json.lock"), 0, 0); // Saves waiting until the lock is stale.
   const waiters = Array.from({ length: 12 }, () => createService(openStore(folder)));
   await Promise.all(waiters.map((waiter) => waiter.add({ title: "After" })));
   assert.deepEqual(await titlesIn(service), [...waiters.map(() => "After"), "Before"]);
