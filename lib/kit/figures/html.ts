@@ -33,11 +33,15 @@ export const span = (style: string, text: string): string =>
 
 export const bold = (text: string): string => `<b>${escapeText(text)}</b>`;
 
+/** VS Code would colour it grey, which is hard to read inside faint text. */
+const code = (text: string): string =>
+  `<code style="color:inherit">${escapeAttribute(text)}</code>`;
+
 /** Text in which `backticks` mark code. */
 export const prose = (text: string): string =>
   text
     .split(/`([^`]+)`/)
-    .map((part, index) => (index % 2 ? `<code>${escapeAttribute(part)}</code>` : escapeText(part)))
+    .map((part, index) => (index % 2 ? code(part) : escapeText(part)))
     .join("");
 
 export const card = (hue: Hue, ...html: string[]): string =>

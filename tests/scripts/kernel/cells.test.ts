@@ -11,7 +11,12 @@ import { cells, textOf } from "./helpers.ts";
 let kernel: Kernel;
 const { run, fail } = cells(() => kernel);
 before(async () => {
-  const env = { FORCE_COLOR: "1", WORKBOOK_TYPE_ERRORS: "warn" };
+  // With --throw-deprecation, a kernel that uses what this Node deprecates does not start.
+  const env = {
+    FORCE_COLOR: "1",
+    WORKBOOK_TYPE_ERRORS: "warn",
+    NODE_OPTIONS: "--throw-deprecation",
+  };
   kernel = await startKernel({ cwd: join(root, "notebooks"), env });
 });
 after(() => kernel.shutdown());

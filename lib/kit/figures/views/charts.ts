@@ -93,7 +93,8 @@ export const heatMap: View<HeatMapData> = {
     const headings = columns.map((name, column) => {
       const src = columnImages?.[column];
       const picture = src ? `${image(src, name, "width:56px;border-radius:4px")}<br>` : "";
-      const style = "padding:2px;text-align:center;vertical-align:bottom;font-weight:normal";
+      const padding = src ? "2px" : "2px 8px"; // Without it, long headings read as one line.
+      const style = `padding:${padding};text-align:center;vertical-align:bottom;font-weight:normal`;
       return cell("th", style, picture + span("font-size:0.85em", name));
     });
     const body = rows.map((name, row) => {

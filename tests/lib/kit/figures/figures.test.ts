@@ -122,6 +122,11 @@ test("a diagram keeps no links or ids, and describes itself", async () => {
   assert.equal(alt, "A diagram: A & B → b.");
 });
 
+test("code in a figure keeps the text's colour, which VS Code would make grey", () => {
+  const hint = new Figure({ kind: "hint", id: "05-route", hints: ["Call `todo()`."] });
+  assert.match(bundle(hint)["text/html"], /<code style="color:inherit">todo\(\)<\/code>/);
+});
+
 test("input that cannot be drawn is explained", async () => {
   await assert.rejects(kit.drawDot("digraph { a -> }"), /syntax error/);
   await assert.rejects(kit.heatMap({ rows: ["a"], columns: ["b"], values: [[]] }), /do not fit/);
