@@ -1,4 +1,5 @@
 // The checks of the chat model: in Ollama, or on the server that CHAT_URL names.
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { connectChatServer } from "../../lib/kit/chat/chat-server.ts";
 import { schemaOptions, wasCutOff } from "../../lib/kit/chat/reply.ts";
 import { findChatModel, LARGER_MODEL } from "../../lib/kit/services/ollama/models.ts";
@@ -68,5 +69,26 @@ async function checkChatServer(chatUrl: string): Promise<string> {
     `The server at ${server.baseUrl} ignored a JSON schema.`,
     "Update it, or turn on its structured output. The finished programs depend on that.",
   );
-  return `${server.model} at ${server.baseUrl}, which follows a JSON schema`;
+  const found = `${server.model} at ${server.baseUrl}, which follows a JSON schema`;
+  if (!(await dropsTools(serverModel(server, 1)))) return found;
+  need(
+    settings.toolCalls !== "native",
+    `The server refuses tools for ${server.model}, or leaves them out of its prompt.`,
+    "Remove TOOL_CALLS=native, or use a model that can call tools.",
+  );
+  return `${found}, but is not shown native tools`;
+}
+
+/** llama.cpp accepts tools for any model. If the prompt does not grow, the model never saw them. */
+async function dropsTools(model: BaseChatModel): Promise<boolean> {
+  const parameters = { type: "object", properties: {} };
+  const tool = {
+    type: "function",
+    function: { name: "time", description: "The time.", parameters },
+  };
+  const without = (await model.invoke("Hello")).usage_metadata?.input_tokens;
+  const reply = await model.bindTools!([tool])
+    .invoke("Hello")
+    .catch(() => undefined);
+  return !reply || (without !== undefined && reply.usage_metadata?.input_tokens === without);
 }

@@ -14,7 +14,14 @@ import { isStopgap } from "./ollama/chat-model.ts";
 import { refreshFallback } from "./ollama/import.ts";
 import { repairModel } from "./ollama/template.ts";
 import { openPack, type Pack } from "./pack.ts";
-import { chatSteps, extraSteps, pythonSteps, searchModelSteps, type SetupStep } from "./steps.ts";
+import {
+  chatSteps,
+  extraSteps,
+  pythonSteps,
+  searchModelSteps,
+  type ChatFlags,
+  type SetupStep,
+} from "./steps.ts";
 
 /** The flags that `npm start` and `npm run setup` share. */
 export const SETUP_FLAGS = {
@@ -42,15 +49,9 @@ export interface Outcome {
 }
 
 /** Brings whatever is missing. One part's failure does not keep the others from being set up. */
-export async function setUp(flags: {
-  yes?: boolean;
-  all?: boolean;
-  from?: string;
-  "no-model"?: boolean;
-  ollama?: boolean;
-  /** Asks Ollama's library again where it once failed. `npm start` must not wait for a network. */
-  retryLibrary?: boolean;
-}): Promise<Outcome> {
+export async function setUp(
+  flags: ChatFlags & { yes?: boolean; all?: boolean; from?: string },
+): Promise<Outcome> {
   const pack = flags.from === undefined ? undefined : openPack(userPath(flags.from));
   const agree = (question: string) => ask(question, flags.yes);
   const failures: string[] = [];
@@ -59,11 +60,7 @@ export async function setUp(flags: {
 
   await attempt(async () => rememberCourse());
   await attempt(checkNativePartsOnce);
-  const { chatUrl } = settings;
-  const wantsOllama = !flags["no-model"] && (!chatUrl || flags.ollama);
-  const chat = wantsOllama
-    ? await attempt(() => chatSteps(agree, pack, flags.retryLibrary))
-    : undefined;
+  const chat = await attempt(() => chatSteps(agree, pack, flags));
   const steps = [
     ...pythonSteps(["chroma", "jupyter"], pack),
     ...searchModelSteps(pack),
@@ -84,6 +81,7 @@ export async function setUp(flags: {
   });
   if (hasPythonPart("chroma")) await attempt(ensureChroma);
   const model = chat?.every((step) => !failed.has(step)) ? await attempt(readyModel) : undefined;
+  const { chatUrl } = settings;
   const server =
     chatUrl && !flags["no-model"] ? await attempt(() => connectChatServer(chatUrl)) : undefined;
   return { model, serverModel: server?.model, failures };

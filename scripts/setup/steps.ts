@@ -99,15 +99,24 @@ export async function extraSteps(all?: boolean, pack?: Pack): Promise<SetupStep[
     }));
 }
 
+export interface ChatFlags {
+  "no-model"?: boolean;
+  /** Brings Ollama although CHAT_URL is set. */
+  ollama?: boolean;
+  /** Asks Ollama's library again where it once failed. `npm start` must not wait for a network. */
+  retryLibrary?: boolean;
+}
+
 /**
  * Starts Ollama if it is installed, since only Ollama can say which models it has. Undefined means
- * that there will be no chat model.
+ * that Ollama will have no chat model.
  */
 export async function chatSteps(
   agree: (question: string) => Promise<boolean>,
   pack?: Pack,
-  retryLibrary = false,
+  { "no-model": noModel, ollama, retryLibrary }: ChatFlags = {},
 ): Promise<SetupStep[] | undefined> {
+  if (noModel || (settings.chatUrl && !ollama)) return undefined;
   const onPath = findOnPath("ollama");
   if (onPath) writeFileSync(ollamaNote(), onPath);
   const hasOllama = namedOllama() || findOllama() || (await runningOllama());

@@ -79,13 +79,19 @@ test("a model that struggles gets a larger one suggested", () => {
   );
 });
 
-test("with CHAT_URL no Ollama is needed, and a server that ignores schemas is named", async (t) => {
-  const replies = ['{"word":"quince"}', "Blue.", { finish: "length" }];
-  const { url } = await stubOpenAI(t, () => replies.shift());
+test("with CHAT_URL no Ollama is needed, and a server that ignores schemas or tools is named", async (t) => {
+  const fits = '{"word":"quince"}';
+  const replies = [fits, fits, "Blue.", { finish: "length" }];
+  const { url } = await stubOpenAI(t, (body) => (body.response_format ? replies.shift() : "Hi"));
   useEnv(t, { CHAT_URL: url, CHAT_MODEL: undefined, OLLAMA_HOST: `:${await closedPort()}` });
   const check = (name) => diagnose(name, CHECKS[name]);
   assert.ok((await check("Ollama")).ok);
-  assert.match((await check("Chat model")).detail, /^stub\.gguf at .*follows/);
+  assert.match(
+    (await check("Chat model")).detail,
+    /^stub\.gguf at .*follows.*not shown native tools/,
+  );
+  useEnv(t, { TOOL_CALLS: "native" });
+  assert.match((await check("Chat model")).detail, /leaves them out of its prompt/);
   assert.match((await check("Chat model")).detail, /ignored a JSON schema/);
   assert.match((await check("Chat model")).detail, /on thinking/);
 });

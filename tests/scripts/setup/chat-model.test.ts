@@ -13,6 +13,7 @@ import { defaultModel, getChatModel } from "../../../scripts/setup/ollama/chat-m
 import { deleteUnusedBlobs } from "../../../scripts/setup/ollama/import.ts";
 import { parseModelfile } from "../../../scripts/setup/ollama/modelfile.ts";
 import { LibraryUnavailable, pullModel } from "../../../scripts/setup/ollama/pull.ts";
+import { modelRemark } from "../../../scripts/setup/set-up.ts";
 import { chatSteps } from "../../../scripts/setup/steps.ts";
 import { fakeOllama } from "./fake-ollama.ts";
 import { quiet, serve, tempFolder, useEnv } from "./sandbox.ts";
@@ -96,14 +97,14 @@ test("`npm run setup` asks the library again for someone who has the fallback", 
   ollama.models.push(FALLBACK_MODEL);
   assert.deepEqual(await chatSteps(yes), []);
   for (const expected of [FALLBACK_MODEL, defaultModel()]) {
-    const [step] = await chatSteps(yes, undefined, true);
+    const [step] = await chatSteps(yes, undefined, { retryLibrary: true });
     await step.run();
     assert.equal(await findChatModel(ollama.url), expected);
   }
-  assert.deepEqual([await chatSteps(yes, undefined, true), fromHub], [[], []]);
+  assert.deepEqual([await chatSteps(yes, undefined, { retryLibrary: true }), fromHub], [[], []]);
   ollama.models = [FALLBACK_MODEL];
   useEnv(t, { MODEL_SOURCE: "huggingface" });
-  assert.deepEqual(await chatSteps(yes, undefined, true), []);
+  assert.deepEqual(await chatSteps(yes, undefined, { retryLibrary: true }), []);
 });
 
 test("a refused pull leads to the import, whose download is then deleted", async (t) => {
@@ -145,6 +146,18 @@ test("MODEL_SOURCE=huggingface never asks Ollama's library", async (t) => {
   useEnv(t, { MODEL_SOURCE: "hugging" });
   await assert.rejects(getChatModel(ollama.url, yes), /Set it to ollama or huggingface/);
   assert.deepEqual(ollama.pulls, []);
+});
+
+test("with CHAT_URL, Ollama is set up only if it is asked for, and with a model of its own", async (t) => {
+  const { ollama } = await scene(t, works, {
+    CHAT_URL: "http://127.0.0.1:1/v1",
+    CHAT_MODEL: "theirs",
+  });
+  useEnv(t, { WORKBOOK_OLLAMA_PORT: new URL(ollama.url).port });
+  assert.equal(await chatSteps(yes), undefined);
+  const [step] = await chatSteps(yes, undefined, { ollama: true });
+  assert.equal(await step.run(), defaultModel());
+  assert.match(modelRemark({ serverModel: "theirs", failures: [] }), /use theirs.*-- --ollama/);
 });
 
 const patience = { answer: 30_000, silence: 30_000, retry: 1 };
