@@ -1,12 +1,12 @@
 // Finds the notebooks in a folder of hand-ins: loose, in a folder for each student, or zipped.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { unzipSync } from "fflate";
 import { messageOf } from "../../../lib/kit/system/errors.ts";
 import { zipPath } from "../../course/files.ts";
 import { MAX_NOTEBOOK_BYTES } from "../../lessons/open.ts";
-import { platformStudent, studentOf, type Student } from "./names.ts";
+import { slugIn, studentKey, type Student } from "./names.ts";
+import { findOwners, groups } from "./owners.ts";
 
 export interface HandIn {
   student: Student;
@@ -21,6 +21,8 @@ interface Entry {
   read: () => Uint8Array;
   /** A zip that would not open may hold a notebook, so it needs a row. */
   isBroken?: boolean;
+  /** An empty folder. */
+  isFolder?: boolean;
 }
 
 const NOTEBOOK = /\.ipynb(\.json|\.txt)?$/i;
@@ -28,6 +30,8 @@ const NOTEBOOK = /\.ipynb(\.json|\.txt)?$/i;
 const IGNORED = /^(\.|__MACOSX$|node_modules$|workspace$|Thumbs\.db$|desktop\.ini$)/;
 const NOT_HANDED_IN = /^(grades(-\d+)?\.(csv|html)|index\.html)$/;
 const OTHER_ARCHIVE = /\.(7z|rar|tar|tgz|tar\.gz)$/i;
+/** What a student may hand in by mistake, in place of a notebook. */
+const WORK = /\.(pdf|html?|docx?|odt|[jt]s|zip|7z|rar|tar|tgz|tar\.gz)$/i;
 const MAX_ZIP_BYTES = 500 * 2 ** 20;
 const MAX_ZIP_DEPTH = 2;
 
@@ -35,40 +39,51 @@ const failing = (reason: string) => (): never => {
   throw new Error(reason);
 };
 
-export function findHandIns(dir: string, slugs: string[]): HandIn[] {
-  const entries = walk(dir, []).filter(({ parts }) => !NOT_HANDED_IN.test(parts.join("/")));
-  const depth = wrapperDepth(entries, slugs);
-  const all = entries.map(({ parts, read, isBroken }) => ({
-    student: studentOf(parts.slice(depth), slugs),
-    file: parts.join("/"),
-    read,
-    wanted: isBroken || NOTEBOOK.test(parts.at(-1)!),
-  }));
-  const found = all.filter(({ wanted }) => wanted);
-  const seen = new Set(found.map(({ student }) => JSON.stringify(student)));
-  // Someone who handed in only a PDF must not vanish from the list.
-  for (const other of all) {
-    if (seen.has(JSON.stringify(other.student))) continue;
-    seen.add(JSON.stringify(other.student));
-    const archive = all.find(
-      ({ student, file }) => OTHER_ARCHIVE.test(file) && isDeepStrictEqual(student, other.student),
-    );
+/** `onStray` hears of each file that is nobody's work. */
+export function findHandIns(
+  dir: string,
+  slugs: string[],
+  onStray?: (file: string) => void,
+): HandIn[] {
+  const files = walk(dir, [])
+    .filter(({ parts }) => !NOT_HANDED_IN.test(parts.join("/")))
+    .map((entry) => {
+      const name = entry.parts.at(-1)!;
+      const lesson = NOTEBOOK.test(name) ? lessonNumber(entry, slugs) : undefined;
+      return { ...entry, lesson, isWork: entry.isFolder || NOTEBOOK.test(name) || WORK.test(name) };
+    });
+  const owners = findOwners(files, slugs);
+  const owned = files.flatMap(({ parts, read, isBroken, lesson }, i) => {
+    const student = owners.get(files[i]);
+    const file = parts.join("/");
+    if (!student) onStray?.(file);
+    return student ? { student, file, read, needsRow: isBroken || lesson !== undefined } : [];
+  });
+  const found = groups(owned, ({ student }) => studentKey(student)).flatMap((own) => {
+    if (own.some(({ needsRow }) => needsRow)) return own.filter(({ needsRow }) => needsRow);
+    // Someone who handed in only a PDF must not vanish from the list.
+    const archive = own.find(({ file }) => OTHER_ARCHIVE.test(file));
     const reason = archive
       ? "Only zip files are opened. Unpack this one, and grade again."
       : "No notebook was handed in.";
-    found.push({ ...(archive ?? other), read: failing(reason) });
-  }
-  return found.sort((a, b) => a.file.localeCompare(b.file, "en", { numeric: true }));
+    return { ...(archive ?? own[0]), read: failing(reason) };
+  });
+  return found.sort(
+    (a, b) => compare(studentKey(a.student), studentKey(b.student)) || compare(a.file, b.file),
+  );
 }
 
-/** Unpacking a download often leaves one folder around everyone's work. It names no student. */
-function wrapperDepth(entries: Entry[], slugs: string[], depth = 0): number {
-  const [first, ...others] = new Set(entries.map(({ parts }) => parts[depth]));
-  const inside = entries.map(({ parts }) => parts[depth + 1]);
-  const isOnesOwn = (name?: string) =>
-    !name || name === "notebooks" || slugs.some((slug) => name === `${slug}.ipynb`);
-  if (!first || others.length > 0 || platformStudent(first) || inside.some(isOnesOwn)) return depth;
-  return wrapperDepth(entries, slugs, depth + 1);
+const { compare } = new Intl.Collator("en", { numeric: true });
+
+/** From the file's name, or else from the id of its first exercise. */
+function lessonNumber({ parts, read }: Entry, slugs: string[]): string {
+  const slug = slugIn(parts.at(-1)!, slugs);
+  if (slug) return slug.slice(0, 2);
+  try {
+    return /check\(\\"(\d\d)-/.exec(new TextDecoder().decode(read()))?.[1] ?? "";
+  } catch {
+    return ""; // Its row will say why it cannot be read.
+  }
 }
 
 function walk(path: string, parts: string[]): Entry[] {
@@ -78,7 +93,8 @@ function walk(path: string, parts: string[]): Entry[] {
     const here = [...parts, entry.name.normalize()];
     if (entry.isDirectory()) {
       const found = walk(inner, here);
-      return found.length > 0 ? found : [{ parts: here, read: failing("The folder is empty.") }];
+      if (found.length > 0) return found;
+      return [{ parts: here, read: failing("The folder is empty."), isFolder: true }];
     }
     if (!entry.isFile()) return [{ parts: here, read: failing("It is a link, not a file.") }];
     const read = tooLarge(entry.name, statSync(inner).size) ?? (() => readFileSync(inner));

@@ -55,6 +55,7 @@ export function grade(): Promise<void> {
     const handIns = findHandIns(
       dir,
       lessons.map(({ slug }) => slug),
+      (file) => console.error(printable(`Left out ${file}, which is no student's work.`)),
     );
     if (handIns.length === 0) {
       throw new WorkbookError(`${dir} holds no hand-ins.`, "Put the notebooks or zip files there.");
@@ -86,11 +87,13 @@ async function exerciseTitles(lessons: Lesson[]): Promise<Record<string, string>
 }
 
 /** Names and errors are the students' text, and must not steer the terminal. */
+const printable = (text: string): string => text.replace(/\p{Cc}/gu, " ");
+
 function progressLine(row: Row): string {
   const score = row.lesson
     ? `${countRight(row)} of ${Object.keys(row.marks).length}`
     : "not graded";
-  return [score.padEnd(10), row.file, ...row.notes].join("  ").replace(/\p{Cc}/gu, " ");
+  return printable([score.padEnd(10), row.file, ...row.notes].join("  "));
 }
 
 /** An instructor may have typed into the earlier file, so it is kept. */

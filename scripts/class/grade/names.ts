@@ -1,5 +1,6 @@
-// Whose hand-in a file is, read from the names that course platforms give their downloads.
+// A student's name, as a course platform or the student wrote it into a file's or a folder's name.
 
+/** From the most specific to the loosest. */
 const PLATFORMS: RegExp[] = [
   // Moodle: Ada Lovelace_1234567_assignsubmission_file_
   /^(?<name>.+?)_(?<id>\d+)_assignsubmission_/,
@@ -11,8 +12,11 @@ const PLATFORMS: RegExp[] = [
   /^(?<name>[^_]+)_(?:LATE_|late_)?(?<id>\d+)_\d{4,}_/,
 ];
 
-const ENDING = /(\.(ipynb|json|txt|zip|pdf|html?|docx?|7z|rar|tar|t?gz))+$/i;
-const SEPARATORS = /^[\s_.-]+|[\s_.-]+$/g;
+const ENDING = /(\.(ipynb|json|txt|md|[jt]s|zip|pdf|html?|docx?|odt|7z|rar|tar|t?gz))+$/i;
+const SEPARATORS = /^[\s_.,–—-]+|[\s_.,–—-]+$/g;
+/** What browsers, file managers, Jupyter and people add to tell versions of a file apart. */
+const VERSION =
+  /\(\d+\)|(?<![^\s_.(-])(copy( of|\d*)|untitled\d*|v\d+|final|draft|backup|late|solved|notebooks)(?![^\s_.)-])/gi;
 
 export interface Student {
   name: string;
@@ -20,18 +24,30 @@ export interface Student {
   id?: string;
 }
 
-export function platformStudent(part: string): Student | undefined {
-  const found = PLATFORMS.map((pattern) => pattern.exec(part)?.groups).find(Boolean);
+/** The same for "Ada Lovelace" and "ada_lovelace". */
+export const studentKey = ({ name, id }: Student): string =>
+  JSON.stringify([name.toLowerCase().replace(/[\s_]+/g, " "), id]);
+
+/** `parts` is a file's path within the hand-ins. */
+export function platformStudent(parts: string[]): Student | undefined {
+  const matches = PLATFORMS.flatMap((pattern) => parts.map((part) => pattern.exec(part)?.groups));
+  const found = matches.find(Boolean);
   return found && { name: found.name, id: found.id };
 }
 
-/** `parts` is a file's path within the hand-ins. Failing a platform's name, its folder names it. */
-export function studentOf(parts: string[], slugs: string[]): Student {
-  const named = parts.map(platformStudent).find(Boolean);
-  if (named) return named;
-  const stem = parts[0].replace(ENDING, "");
-  const slug = slugs.find((it) => stem.toLowerCase().includes(it));
-  // Browsers number a second download, and Jupyter a duplicate.
-  const rest = slug && stem.replace(new RegExp(`${slug}( ?\\(\\d+\\)|-Copy\\d+)*`, "i"), "");
-  return { name: rest?.replace(SEPARATORS, "") || stem };
+export const withoutEnding = (part: string): string => part.replace(ENDING, "");
+
+const patternOf = (slug: string) => new RegExp(slug.replaceAll("-", "[ _-]?"), "i");
+
+export const slugIn = (part: string, slugs: string[]): string | undefined =>
+  slugs.find((slug) => patternOf(slug).test(part));
+
+/** "Ada" for "05-graph - Ada (1).ipynb". Empty if it names only a lesson or a version. */
+export function nameIn(part: string, slugs: string[]): string {
+  const slug = slugIn(part, slugs);
+  return withoutEnding(slug ? part.replace(patternOf(slug), " ") : part)
+    .replace(VERSION, "")
+    .replaceAll("()", "")
+    .replace(SEPARATORS, "")
+    .replace(/^[([](.*)[)\]]$/, "$1");
 }

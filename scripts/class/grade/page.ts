@@ -1,11 +1,23 @@
 // grades.html: where the class got stuck, then each hand-in. One file, with no script.
 import { readFileSync } from "node:fs";
 import { html, trusted, withCode, type Html } from "../../../site/render/html.ts";
+import { studentKey } from "./names.ts";
+import { groups } from "./owners.ts";
 import { countRight, type Row } from "./rows.ts";
 import { STATUSES, type Status } from "./run.ts";
 import { firstLine, hardest, summarise, type ExerciseSummary } from "./summary.ts";
 
 type Titles = Record<string, string>;
+
+/** Each heading, and the class that sets its width. */
+type Columns = Record<string, string>;
+const EXERCISE_COLUMNS: Columns = { Exercise: "", "Stopped here": "narrow", Results: "wide" };
+const STUDENT_COLUMNS: Columns = {
+  Student: "name",
+  Lesson: "",
+  Right: "narrow",
+  "Still to fix": "",
+};
 
 export const plural = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -24,11 +36,13 @@ export function headline(summaries: ExerciseSummary[], titles: Titles): string {
 export function toPage(rows: Row[], titles: Titles): string {
   const summaries = summarise(rows);
   const lessons = [...new Set(summaries.map(({ lesson }) => lesson))];
-  const students = new Set(rows.map(({ student }) => JSON.stringify(student))).size;
+  const students = groups(rows, ({ student }) => studentKey(student));
   const ungraded = rows.filter(({ lesson }) => !lesson).length;
   const css = readFileSync(new URL("page.css", import.meta.url), "utf8");
   const exerciseRows = (lesson: string) =>
-    summaries.filter((it) => it.lesson === lesson).map((it) => exerciseRow(it, titles));
+    html`<tbody>
+      ${summaries.filter((it) => it.lesson === lesson).map((it) => exerciseRow(it, titles))}
+    </tbody>`;
   return html`<!doctype html>
     <html lang="en">
       <meta charset="utf-8" />
@@ -37,31 +51,27 @@ export function toPage(rows: Row[], titles: Titles): string {
       ${trusted(`<style>${css}</style>`)}
       <main>
         <p class="quiet">
-          ${plural(rows.length, "hand-in")} from ${plural(students, "student")}
+          ${plural(rows.length, "hand-in")} from ${plural(students.length, "student")}
           ${ungraded > 0 && `· ${ungraded} could not be graded`}
         </p>
         <h1>${headline(summaries, titles)}</h1>
         <p>A person is stopped by the first exercise of a lesson that they did not get right.</p>
-        ${lessons.map((it) => section(it, ["Exercise", "Stopped here", "Results"], exerciseRows(it)))}
-        ${section("Hand-ins", ["Student", "Right", "Still to mend"], rows.map(handInRow))}
+        ${lessons.map((it) => section(it, EXERCISE_COLUMNS, exerciseRows(it)))}
+        ${section("Hand-ins", STUDENT_COLUMNS, students.map(studentRows))}
       </main>
     </html>`.markup;
 }
 
-const section = (title: string, [first, second, third]: string[], rows: Html[]): Html =>
+const section = (title: string, columns: Columns, bodies: Html | Html[]): Html =>
   html`<h2>${title}</h2>
     <div class="scroll" tabindex="0" role="region" aria-label="${title}">
       <table>
         <thead>
           <tr>
-            <th>${first}</th>
-            <th class="narrow">${second}</th>
-            <th class="wide">${third}</th>
+            ${Object.entries(columns).map(([name, width]) => html`<th class="${width}">${name}</th>`)}
           </tr>
         </thead>
-        <tbody>
-          ${rows}
-        </tbody>
+        ${bodies}
       </table>
     </div>`;
 
@@ -84,11 +94,25 @@ function exerciseRow({ id, people, counts, stopped, reasons }: ExerciseSummary, 
   </tr>`;
 }
 
-function handInRow(row: Row): Html {
+function studentRows(rows: Row[]): Html {
+  const { name, id } = rows[0].student;
+  const heading = html`<th scope="rowgroup" rowspan="${rows.length}">
+    ${name}<small>${id}</small>
+  </th>`;
+  return html`<tbody>
+    ${rows.map(
+      (row, i) =>
+        html`<tr>
+          ${i === 0 && heading}${handInCells(row)}
+        </tr>`,
+    )}
+  </tbody>`;
+}
+
+function handInCells(row: Row): Html {
   const marks = Object.entries(row.marks);
   const open = marks.filter(([, { status }]) => status !== "right");
-  return html`<tr>
-    <th scope="row">${row.student.name}<small>${row.file}</small></th>
+  return html`<td>${row.lesson ?? "–"}<small>${row.file}</small></td>
     <td>${row.lesson ? `${countRight(row)} of ${marks.length}` : "Not graded"}</td>
     <td>
       ${open.map(
@@ -99,6 +123,5 @@ function handInRow(row: Row): Html {
           </details>`,
       )}
       ${row.notes.map((note) => html`<small>${note}</small>`)}
-    </td>
-  </tr>`;
+    </td>`;
 }

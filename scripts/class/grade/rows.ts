@@ -4,7 +4,8 @@ import { messageOf } from "../../../lib/kit/system/errors.ts";
 import type { Lesson } from "../../../lib/kit/lesson/notebook.ts";
 import { parseNotebook } from "../../lessons/open.ts";
 import type { HandIn } from "./hand-ins.ts";
-import type { Student } from "./names.ts";
+import { studentKey, type Student } from "./names.ts";
+import { groups } from "./owners.ts";
 import { lessonsIn, placesIn, planSteps } from "./plan.ts";
 import { markSteps, type Limits, type Marked } from "./run.ts";
 
@@ -23,25 +24,61 @@ export interface Grading extends Limits {
   onRow?: (row: Row) => void;
 }
 
+interface Result {
+  handIn: HandIn;
+  /** Those that it holds, graded or not. */
+  lessons: Lesson[];
+  rows: Row[];
+}
+
 export const countRight = ({ marks }: Marked): number =>
   Object.values(marks).filter(({ status }) => status === "right").length;
 
 export async function gradeAll(handIns: HandIn[], grading: Grading): Promise<Row[]> {
   // Whole copies of the course hold the same untouched lessons, which need to run only once.
   const runs = new Map<string, Promise<Marked>>();
-  const rows: Row[][] = [];
+  const results: Result[] = [];
   const queue = handIns.entries();
   async function work(): Promise<void> {
     for (const [index, handIn] of queue) {
-      rows[index] = await gradeOne(handIn, grading, runs);
-      rows[index].forEach((row) => grading.onRow?.(row));
+      results[index] = await gradeOne(handIn, grading, runs);
+      results[index].rows.forEach((row) => grading.onRow?.(row));
     }
   }
   await Promise.all(Array.from({ length: grading.jobs }, work));
-  return rows.flat();
+  return groups(results, ({ handIn }) => studentKey(handIn.student)).flatMap((own) => {
+    const rows = own.flatMap(({ rows }) => rows);
+    if (rows.some(({ lesson }) => lesson)) return withRepeatsNoted(rows);
+    const others = own.filter(({ rows }) => rows.length === 0).map((it) => notAsked(it, grading));
+    others.forEach((row) => grading.onRow?.(row));
+    return [...rows, ...others];
+  });
 }
 
-async function gradeOne(handIn: HandIn, grading: Grading, runs: Map<string, Promise<Marked>>) {
+/** For a student who handed in none of the lessons that are being graded. */
+function notAsked({ handIn: { student, file }, lessons }: Result, { only = [] }: Grading): Row {
+  const list = (some: Lesson[], type: Intl.ListFormatType) =>
+    new Intl.ListFormat("en-GB", { type }).format(some.map(({ slug }) => slug));
+  const note = `It is lesson ${list(lessons, "conjunction")}, not ${list(only, "disjunction")}.`;
+  return { student, file, marks: {}, notes: [note] };
+}
+
+/** One student's rows, by lesson. Two of one lesson may be two people's, under one name. */
+function withRepeatsNoted(rows: Row[]): Row[] {
+  return groups(rows, ({ lesson }) => lesson ?? "")
+    .sort(([a], [b]) => (a.lesson ?? "").localeCompare(b.lesson ?? ""))
+    .flatMap((same) => {
+      if (same.length === 1 || !same[0].lesson) return same;
+      const note = `One of ${same.length} files of this lesson under this name. If they are different students', put each name in its file's name.`;
+      return same.map((row) => ({ ...row, notes: [...row.notes, note] }));
+    });
+}
+
+async function gradeOne(
+  handIn: HandIn,
+  grading: Grading,
+  runs: Map<string, Promise<Marked>>,
+): Promise<Result> {
   const { student, file } = handIn;
   try {
     const notebook = parseNotebook(handIn.read(), basename(file));
@@ -55,8 +92,8 @@ async function gradeOne(handIn: HandIn, grading: Grading, runs: Map<string, Prom
       if (!runs.has(key)) runs.set(key, markSteps(steps, lesson, places, grading));
       rows.push({ student, file, lesson: lesson.slug, ...(await runs.get(key)!) });
     }
-    return rows;
+    return { handIn, lessons, rows };
   } catch (error) {
-    return [{ student, file, marks: {}, notes: [messageOf(error)] }];
+    return { handIn, lessons: [], rows: [{ student, file, marks: {}, notes: [messageOf(error)] }] };
   }
 }

@@ -1,4 +1,5 @@
 // How the class did on each exercise. It counts people, so a second hand-in does not count twice.
+import { studentKey } from "./names.ts";
 import type { Row } from "./rows.ts";
 import { isBetter, STATUSES, type Mark, type Status } from "./run.ts";
 
@@ -40,11 +41,11 @@ export function summarise(rows: Row[]): ExerciseSummary[] {
 function bestMarks(rows: Row[]): Record<string, Mark>[] {
   const people = new Map<string, [id: string, Mark][]>();
   for (const { student, marks } of rows) {
-    const best = people.get(JSON.stringify(student)) ?? Object.entries(marks);
+    const best = people.get(studentKey(student)) ?? Object.entries(marks);
     for (const [place, [id, mark]] of Object.entries(marks).entries()) {
       if (isBetter(mark.status, best[place][1].status)) best[place] = [id, mark];
     }
-    people.set(JSON.stringify(student), best);
+    people.set(studentKey(student), best);
   }
   return [...people.values()].map((best) => Object.fromEntries(best));
 }

@@ -115,6 +115,33 @@ test("a hand-in that holds a retired exercise is marked on it, out of the same t
   );
 });
 
+test("a student who handed in another lesson gets a row, and the page groups by student", async (t) => {
+  const other = { ...lesson, number: "91", slug: "91-more", notebook: notebookOf("1;") };
+  const handIns = folderOf(t, {
+    "all.zip": zipSync({
+      "90-sums - Bo.ipynb": Buffer.from(formatNotebook(notebookOf("1;"))),
+      "90-sums - Al.ipynb": Buffer.from(formatNotebook(notebookOf('lesson("91");'))),
+    }),
+    "90-sums - bo (late).ipynb": notebookOf("1;"),
+    "Bo/91-more.ipynb": notebookOf("1;"),
+    "notes.txt": "Ask Al.",
+  });
+  const limits = { seconds: 600, cellSeconds: 600, jobs: 1 };
+  const rows = await gradeAll(handIns, { lessons: [lesson, other], only: [lesson], ...limits });
+  const table = parse(toCsv(rows), { bom: true, columns: true });
+  assert.deepEqual(
+    table.map((row) => [row.student, row.lesson, row.right, row.notes.split(". ")[0]]),
+    [
+      ["Al", "", "", "It is lesson 91-more, not 90-sums."],
+      ["bo", "90-sums", "0", "One of 2 files of this lesson under this name"],
+      ["Bo", "90-sums", "0", "One of 2 files of this lesson under this name"],
+    ],
+  );
+  const page = toPage(rows, {});
+  assert.match(page, /3 hand-ins from 2 students/);
+  assert.match(page, /Lesson<\/th>.*rowspan="1">\s*Al.*rowspan="2">\s*bo.*<td>90-sums/s);
+});
+
 test("a cell that loops or ends the kernel does not cost the exercises after it", async (t) => {
   const looping = join(tempFolder(t), "looping");
   const handIns = folderOf(t, {
