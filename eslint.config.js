@@ -3,17 +3,7 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 import { layerRules } from "./projects/notes/layers.js";
-
-/** Dependencies point one way: scripts, then site, then projects, then lib, then packages. */
-const mayNotImport = (files, folders) => ({
-  files,
-  rules: {
-    "no-restricted-imports": [
-      "error",
-      { patterns: [{ regex: `^(\\.\\./)+(${folders.join("|")})/`, message: "Wrong direction." }] },
-    ],
-  },
-});
+import { importRules } from "./scripts/lint/imports.js";
 
 export default defineConfig(
   { ignores: [".cache/", "workspace/", "site/dist/", "**/.ipynb_checkpoints/"] },
@@ -34,8 +24,20 @@ export default defineConfig(
   },
   { files: ["tests/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
   { files: ["projects/notes/**"], ...layerRules },
-  mayNotImport(["lib/**"], ["projects", "scripts", "site", "notebooks", "tests"]),
-  mayNotImport(["projects/**"], ["scripts", "site", "notebooks", "tests"]),
-  mayNotImport(["site/**"], ["scripts", "tests"]),
-  mayNotImport(["scripts/**"], ["tests"]),
+  { ...importRules, ignores: ["lib/kit/tables/**", "lib/kit/pictures/index.ts"] },
+  {
+    files: ["{lib,projects,scripts,site}/**"],
+    ignores: ["scripts/bench/picture-matches.ts"],
+    rules: {
+      "one-var": ["error", "never"],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            "VariableDeclarator[id.type=ArrayPattern] > ArrayExpression.init:not(:has(> SpreadElement))",
+          message: "Declare one name a line.",
+        },
+      ],
+    },
+  },
 );

@@ -1,15 +1,21 @@
 // Lesson 11: search over your own documents, and its tool.
 import { tool } from "@langchain/core/tools";
 import { z } from "zod";
+import { chunk } from "./chunks.ts";
 import { embed, similarity } from "./embeddings.ts";
+import { ingestFiles, type IngestOptions } from "./kit/documents/ingest.ts";
 import { nearestPassages, type Passage } from "./kit/documents/store.ts";
 import { vectorOf } from "./kit/documents/vectors.ts";
 import { truncate } from "./kit/system/truncate.ts";
 import { checkSearch } from "./kit/vectors/search.ts";
 import { settings } from "./kit/system/settings.ts";
 
-export { ingest, type IngestReport } from "./kit/documents/ingest.ts";
+export type { IngestReport } from "./kit/documents/ingest.ts";
 export { deleteDocument, listDocuments, type Passage } from "./kit/documents/store.ts";
+
+/** Brings the index up to date with a file or a folder. */
+export const ingest = (path: string, options: IngestOptions = {}) =>
+  ingestFiles(path, chunk, options);
 
 export const flat = (text: string): string => text.replace(/\s+/g, " ").trim();
 

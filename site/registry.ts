@@ -6,6 +6,7 @@ import { homePage } from "./pages/home.ts";
 import { lessonFiles } from "./pages/lesson-files.ts";
 import { lessonPages, type LessonLink, type LessonSection } from "./pages/lesson.ts";
 import { notFoundPage } from "./pages/not-found.ts";
+import { redirectPages } from "./pages/redirects.ts";
 import { referencePages } from "./pages/reference.ts";
 import { setupPage } from "./pages/setup.ts";
 import { deckPages, deckUrl } from "./slides/deck.ts";
@@ -40,6 +41,7 @@ export const generators: Generator[] = [
   setupPage,
   ...lessonGenerators,
   manualPages,
+  redirectPages,
   glossaryPage,
   referencePages,
   notFoundPage,

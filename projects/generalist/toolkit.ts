@@ -46,7 +46,8 @@ export async function toolkitFor(model: BaseChatModel, task: Task): Promise<Tool
   if (files.length === 0) return { actions: [calculate, javascript, search], opening: [] };
 
   const needsWeb = ASKS_FOR_WEB.test(question);
-  const [actions, opening]: [Action[], Move[]] = [needsWeb ? [calculate, search] : [calculate], []];
+  const actions: Action[] = needsWeb ? [calculate, search] : [calculate];
+  const opening: Move[] = [];
   const sheets = files.filter(({ kind }) => kind === "spreadsheet");
   const others = files.filter(({ kind }) => kind !== "spreadsheet");
   // With several sources, no one of them has the whole answer.
@@ -205,7 +206,8 @@ async function callInto(script: Attachment, question: string): Promise<Action[]>
 
 /** Several spreadsheets become one database, so that a query can join them. */
 async function readAll(files: Attachment[], conventions: Conventions): Promise<Spreadsheet> {
-  const [all, taken]: [Spreadsheet, Set<string>] = [{ tables: [], assumed: [] }, new Set()];
+  const all: Spreadsheet = { tables: [], assumed: [] };
+  const taken = new Set<string>();
   for (const { name, path } of files) {
     const { tables, assumed } = readSpreadsheet(await readFile(path), name, conventions);
     all.tables.push(

@@ -64,7 +64,8 @@ export async function pdf(folder: string) {
 
   setFlagsFromString("--expose-gc");
   const collectGarbage = runInNewContext("gc") as () => void;
-  const [heap, resident]: number[][] = [[], []];
+  const heap: number[] = [];
+  const resident: number[] = [];
   function onProgress(done: number): void {
     if (done % 250 !== 0) return;
     collectGarbage();

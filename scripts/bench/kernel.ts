@@ -49,7 +49,8 @@ async function wait(spec: KernelOptions["spec"], readingSeconds: number): Promis
 }
 
 async function compare(readingSeconds: number): Promise<{ ours: number; stock: number }> {
-  const [ours, stock]: number[][] = [[], []];
+  const ours: number[] = [];
+  const stock: number[] = [];
   for (let run = 0; run < RUNS; run++) {
     ours.push(await wait(kernelSpec(), readingSeconds));
     stock.push(await wait(STOCK, readingSeconds));

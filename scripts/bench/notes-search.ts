@@ -36,7 +36,8 @@ export async function notesSearch(folder: string): Promise<object> {
   }
 
   const firstSearchMs = await timed(() => service.search({ query: QUERIES[0] }));
-  const [ours, plain]: number[][] = [[], []];
+  const ours: number[] = [];
+  const plain: number[] = [];
   for (const query of Array<string[]>(10).fill(QUERIES).flat()) {
     ours.push(await timed(() => service.search({ query })));
     plain.push(await timed(() => scan(query)));

@@ -1,3 +1,4 @@
+import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import { command } from "../../lib/kit/system/command.ts";
 import { readEnvFile } from "../../lib/kit/system/env-file.ts";
 import { WorkbookError } from "../../lib/kit/system/errors.ts";
@@ -9,17 +10,23 @@ import { runTarget } from "../lessons/run.ts";
 import { findTargets, type Target } from "../lessons/targets.ts";
 import { compareTwins } from "../lint/twins.ts";
 import { setUpForTests } from "../setup/set-up.ts";
-import { runUnitTests, testFiles } from "./unit.ts";
+import { isQuick, runUnitTests, testFiles } from "./unit.ts";
 
 const help = `
 Set up what tests need, then run the unit tests, compare taught cells with lib/, and run every
 lesson on its recorded replies, proving its exercises. It needs no chat model.
 
   npm test
+  npm test -- --quick    no lesson, and no test that starts a program, a kernel or a browser
   npm test -- WORD...    only the test files whose path holds one of these words`;
 
 /** Each has a kernel and a Chroma of its own, and the unit tests run beside them. */
 const LESSONS_AT_ONCE = 2;
+
+async function twinResult(lesson: Lesson): Promise<Result> {
+  const problems = await compareTwins(lesson);
+  return { name: `${lesson.slug} equals lib/`, ok: !problems.length, detail: problems.join("\n") };
+}
 
 async function lessonResults(): Promise<Result[]> {
   const lessons = unsolvedLessons();
@@ -29,12 +36,7 @@ async function lessonResults(): Promise<Result[]> {
     for (const [index, lesson] of waiting) {
       const { number, slug, notebook, hasAnswers } = lesson;
       if (hasAnswers) console.log(`${slug} holds your answers, so it is tested as it came.`);
-      const problems = await compareTwins(lesson);
-      const twins = {
-        name: `${slug} equals lib/`,
-        ok: !problems.length,
-        detail: problems.join("\n"),
-      };
+      const twins = await twinResult(lesson);
       results[index] = [twins, ...(await runLesson({ ...findTargets([number])[0], notebook }))];
       console.log(`Ran ${slug}.`);
     }
@@ -51,16 +53,21 @@ async function runLesson(target: Target): Promise<Result[]> {
   return runTarget(target, { exercises: true, env: withoutEnvFile() });
 }
 
-await command(help, {}, async ({ positionals: words }) => {
+await command(help, { quick: { type: "boolean" } }, async ({ values, positionals: words }) => {
   const wanted = (file: string) => words.some((word) => file.includes(word.replaceAll("\\", "/")));
-  const files = words.length > 0 ? testFiles().filter(wanted) : testFiles();
+  const named = words.length > 0 ? testFiles().filter(wanted) : testFiles();
+  const files = values.quick ? named.filter(isQuick) : named;
   if (files.length === 0) {
-    throw new WorkbookError(`No test file has "${words[0]}" in its path.`, "Look under tests/.");
+    const kind = values.quick ? "quick test file" : "test file";
+    throw new WorkbookError(`No ${kind} has "${words[0]}" in its path.`, "Look under tests/.");
   }
   await setUpForTests();
+  const lessons = values.quick
+    ? () => Promise.all(unsolvedLessons().map(twinResult))
+    : lessonResults;
   const [tally, results] = await Promise.all([
     runUnitTests(files),
-    words.length > 0 ? [] : lessonResults(),
+    words.length > 0 ? [] : lessons(),
   ]);
   for (const result of results) {
     printResult(result);

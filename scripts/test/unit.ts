@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { root, withoutEnvFile } from "../../lib/kit/system/settings.ts";
 import { withWorkspace } from "../lessons/session.ts";
 
@@ -21,6 +21,25 @@ export function testFiles(): string[] {
     .filter((path) => path.endsWith(".test.ts"))
     .map((path) => `tests/${path.replaceAll("\\", "/")}`)
     .sort();
+}
+
+/** What these test spends its time in other programs, or in installing them. */
+const SLOW_FOLDERS = /^tests\/(projects\/generalist|scripts\/(class|setup))\//;
+const STARTS_A_PROGRAM =
+  /node:child_process|\b(ensureChroma|startKernel|runTarget|launchBrowser)\b/;
+
+/** Whether a test file, with the helpers in tests/ that it imports, stays in one process. */
+export function isQuick(testFile: string): boolean {
+  const files = new Set([testFile]);
+  for (const file of files) {
+    const source = readFileSync(join(root, file), "utf8");
+    if (STARTS_A_PROGRAM.test(source)) return false;
+    for (const [, written] of source.matchAll(/^(?:import .*|\}) from "(\..+)";$/gm)) {
+      const helper = posix.join(file, "..", written);
+      if (helper.startsWith("tests/")) files.add(helper);
+    }
+  }
+  return !SLOW_FOLDERS.test(testFile);
 }
 
 export function runUnitTests(files: string[]): Promise<Tally> {

@@ -10,6 +10,16 @@ export function docUrl({ slug }: { slug: string }): string {
   return slug === "troubleshooting" ? "setup/#troubleshooting" : `manual/${slug}/`;
 }
 
+/** Pages of the manual that are now a section of another. Their addresses must keep working. */
+export const MOVED_DOCS = new Map([
+  ["sandbox", { slug: "generalist", section: "the-sandbox" }],
+  ["spreadsheets", { slug: "generalist", section: "spreadsheets" }],
+  ["media", { slug: "generalist", section: "pictures-sound-and-video" }],
+  ["chess", { slug: "generalist", section: "chess" }],
+  ["extras", { slug: "generalist", section: "large-downloads" }],
+  ["exercises-and-figures", { slug: "writing-a-lesson", section: "exercises-and-figures" }],
+]);
+
 /** From "lib/calc.ts" to "reference/calc/", and from "lib/kit/index.ts" to "reference/kit/". */
 export const referenceUrl = (file: string): string =>
   `reference/${file.replace(/^lib\/|(\/index)?\.ts$/g, "")}/`;

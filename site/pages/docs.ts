@@ -22,16 +22,9 @@ const CHAPTERS: Record<string, string[]> = {
   ],
   "Your own material": ["your-courses", "your-pictures", "documents", "web"],
   [OTHERS]: ["agent", "tools", "assistant", "draft", "evaluation", "mcp", "notes"],
-  "The capstone": ["generalist", "sandbox", "spreadsheets", "media", "chess", "extras"],
+  "The capstone": ["generalist"],
   Teaching: ["teaching", "slides", "classroom-network", "jupyterhub", "grading"],
-  "Changing the course": [
-    "writing-a-lesson",
-    "exercises-and-figures",
-    "code",
-    "site",
-    "kernel",
-    "benchmarks",
-  ],
+  "Changing the course": ["writing-a-lesson", "code", "site", "kernel", "benchmarks"],
   Credits: ["sample-data", "sample-photographs"],
 };
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../lib/kit/system/settings.ts";
 import { exportsOf, openingComment } from "../generate/exports.ts";
@@ -13,8 +14,42 @@ import { linkRail, pageList } from "./navigation.ts";
 
 const linkTo = (file: string) => ({ url: referenceUrl(file), text: file });
 
+const PUBLIC_NAMES = { url: "reference/public-names/", text: "Public names" };
+
 const rail = (context: PageContext) =>
-  linkRail(context, "Reference", [{ name: "Reference", links: context.site.libFiles.map(linkTo) }]);
+  linkRail(context, "Reference", [
+    { name: "Reference", links: [PUBLIC_NAMES, ...context.site.libFiles.map(linkTo)] },
+  ]);
+
+/** The names that each file promises to keep. A copy of the course may have dropped its tests. */
+function publicNames(): [file: string, names: string[]][] {
+  const path = join(root, "tests", "release", "fixtures", "surface.json");
+  const listed: Record<string, string> = existsSync(path) ? JSON.parse(readText(path)).exports : {};
+  return Object.entries(listed).map(([file, names]) => [file, names.split(" ")]);
+}
+
+function publicNamesPage(site: Site): SiteFile {
+  const context = pageContext(site, `${PUBLIC_NAMES.url}index.html`);
+  const description = "What your own code may import. Each name keeps working in later releases.";
+  const files = publicNames().filter(([file]) => existsSync(join(root, file)));
+  const sections = files.map(([file, names]) => {
+    const items = exportsOf(join(root, file))
+      .filter(({ name }) => names.includes(name))
+      .map(({ name, comment }) => html`<li><code>${name}</code> ${withCode(comment)}</li>`);
+    return html`${renderHeading(context, 2, file)}
+      <ul>
+        ${items}
+      </ul>`;
+  });
+  return renderPage(context, {
+    title: PUBLIC_NAMES.text,
+    description,
+    section: "Reference",
+    name: "reference",
+    rail: rail(context),
+    body: html`${titleBlock("Reference", PUBLIC_NAMES.text, description)}${sections}`,
+  });
+}
 
 function builtIn(file: string, { site, root }: PageContext) {
   const lesson = site.lessons.find(({ notebook }) =>
@@ -31,8 +66,10 @@ function filePage(site: Site, file: string): SiteFile {
   const context = pageContext(site, `${referenceUrl(file)}index.html`, file);
   const source = readText(join(root, file));
   const about = openingComment(source).split("\n\n")[0];
+  const kept = new Map(publicNames()).get(file);
   const sections = exportsOf(join(root, file)).map(({ name, signature, comment }) => [
     renderHeading(context, 2, name),
+    kept && !kept.includes(name) && html`<p>Not public: a later release may change it.</p>`,
     comment && html`<p>${withCode(comment)}</p>`,
     renderCode(signature, "ts"),
   ]);
@@ -57,17 +94,19 @@ function indexPage(site: Site): SiteFile {
     ...linkTo(file),
     summary: html`${exportsOf(join(root, file)).map(({ name }) => html`<code>${name}</code> `)}`,
   }));
+  const all = { ...PUBLIC_NAMES, summary: html`All that you may import from lib/ and projects/.` };
   return renderPage(context, {
     title: "Reference",
     description,
     section: "Reference",
     searchable: false,
     rail: rail(context),
-    body: html`${titleBlock("Look it up", "Reference", description)}${pageList(context, pages)}`,
+    body: html`${titleBlock("Look it up", "Reference", description)}${pageList(context, [all, ...pages])}`,
   });
 }
 
 export const referencePages = (site: Site): SiteFile[] => [
   indexPage(site),
+  publicNamesPage(site),
   ...site.libFiles.map((file) => filePage(site, file)),
 ];

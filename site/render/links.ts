@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { extname, join, posix } from "node:path";
 import { root } from "../../lib/kit/system/settings.ts";
-import { docUrl, lessonUrl, referenceUrl } from "../generate/urls.ts";
+import { docUrl, lessonUrl, MOVED_DOCS, referenceUrl } from "../generate/urls.ts";
 import { slugOf, type PageContext } from "./context.ts";
 
 const PICTURES = [".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg"];
@@ -39,6 +39,9 @@ export function resolveLink(href: string, context: PageContext): string | undefi
   if (lesson) return context.root + lessonUrl(lesson) + hash;
   const doc = site.docs.find(({ source }) => file === source);
   if (doc) return context.root + (hash ? docUrl(doc).split("#")[0] + hash : docUrl(doc));
+  // A learner's or an instructor's own copy of a lesson may still name a page that was merged.
+  const moved = MOVED_DOCS.get(/^site\/docs\/(.+)\.md$/.exec(file)?.[1] ?? "");
+  if (moved) return context.root + docUrl(moved) + (hash || `#${moved.section}`);
   if (site.libFiles.includes(file)) return context.root + referenceUrl(file);
   if (!stats) site.warnings.add(`${context.source} links to ${href}, which does not exist.`);
   const { repository } = site.course;

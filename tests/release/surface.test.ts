@@ -1,11 +1,11 @@
 // What a program, a notebook or a script written against a release may rely on. The fixture only
-// grows: a failure here is mended in the code. site/docs/code.md says how to add to it.
+// grows: a failure here is fixed in the code. site/docs/code.md says how to add to it.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { notebooksDir } from "../../lib/kit/lesson/notebook.ts";
+import { joinText, listLessons, notebooksDir } from "../../lib/kit/lesson/notebook.ts";
 import { root } from "../../lib/kit/system/settings.ts";
 import { createServer } from "../../projects/notes/api/server.ts";
 import { createChat } from "../../projects/notes/chat/chat.ts";
@@ -52,6 +52,33 @@ async function outputOf(t, name: string, args: string[]): Promise<string> {
 test("every released export is still there", async () => {
   const names = (file: string) => exportsOf(join(root, file)).map(({ name }) => name);
   assert.deepEqual(await missing(released.exports, names), []);
+});
+
+/** What a cell imports from the course, as "lib/calc.ts: calc". */
+function importedBy(code: string): string[] {
+  const imports = code.matchAll(
+    /(?:import(?: type)?|const) \{([^{}]*)\} (?:from |= await import\()"(\.\.\/[^"]+)"/g,
+  );
+  return [...imports].flatMap(([, names, path]) =>
+    [...names.matchAll(/(?:^|,)\s*(?:type )?(\w+)/g)].map(
+      ([, name]) => `${posix.join("notebooks", path)}: ${name}`,
+    ),
+  );
+}
+
+test("every name that a lesson or a solution imports is listed as public", () => {
+  const sources = listLessons().flatMap(({ number, notebook }) => {
+    const solutions = `notebooks/exercises/${number}.solutions.md`;
+    const cells = notebook.cells.filter(({ cell_type }) => cell_type === "code");
+    const code = cells.map(({ source }) => joinText(source));
+    return existsSync(join(root, solutions)) ? [...code, read(solutions)] : code;
+  });
+  const used = new Set(sources.flatMap(importedBy));
+  assert.ok(used.has("lib/kit/index.ts: lesson") && used.has("lib/kit/memory/index.ts: Database"));
+  for (const [file, names] of Object.entries<string>(released.exports)) {
+    for (const name of names.split(" ")) used.delete(`${file}: ${name}`);
+  }
+  assert.deepEqual([...used], [], "Add these to tests/release/fixtures/surface.json.");
 });
 
 test("every released command still takes its flags", async (t) => {

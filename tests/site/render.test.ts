@@ -92,6 +92,7 @@ test("links between files become links between pages", () => {
   const hrefOf = (link: string) => /href="(.*?)"/.exec(render(`[x](${link})`))?.[1];
   assert.equal(hrefOf("99-sample.ipynb#Key-points"), "../../lessons/99-sample/#key-points");
   assert.equal(hrefOf("../site/docs/site.md"), "../../manual/site/");
+  assert.equal(hrefOf("../site/docs/chess.md"), "../../manual/generalist/#chess");
   assert.equal(hrefOf("../site/docs/troubleshooting.md"), "../../setup/#troubleshooting");
   assert.equal(hrefOf("../lib/calc.ts"), "../../reference/calc/");
   assert.equal(hrefOf("javascript:alert(1)"), undefined);

@@ -33,6 +33,7 @@ export interface IngestReport {
 }
 
 interface Run extends IngestOptions {
+  chunk(text: string): string[];
   store: index.Store;
   entries: Map<string, index.Entry>;
   report: IngestReport;
@@ -45,13 +46,18 @@ function unreadable(error: unknown): never {
   throw error instanceof WorkbookError ? new Unreadable(error.message) : error;
 }
 
-export async function ingest(path: string, options: IngestOptions = {}): Promise<IngestReport> {
+/** `chunk` cuts a page into passages. */
+export async function ingestFiles(
+  path: string,
+  chunk: Run["chunk"],
+  options: IngestOptions,
+): Promise<IngestReport> {
   const { top, files, faults: skipped } = listFiles(resolve(path));
   const store = await index.openStore();
   return whileUpdating(store.passages, async () => {
     const entries = new Map((await index.readEntries(store)).map((one) => [one.key, one]));
     const report = { added: [], unchanged: [], removed: [], skipped, passages: 0, embedded: 0 };
-    const run: Run = { ...options, store, entries, report };
+    const run: Run = { ...options, chunk, store, entries, report };
     for (const file of files) {
       await ingestFile(run, file).catch((error: unknown) => {
         if (!(error instanceof Unreadable)) throw error;
@@ -73,7 +79,7 @@ export async function ingest(path: string, options: IngestOptions = {}): Promise
 const keyOf = (file: DocumentFile): string => fingerprint(relative(root, file.path));
 
 async function ingestFile(run: Run, file: DocumentFile): Promise<void> {
-  const { store, entries, report } = run;
+  const { chunk, store, entries, report } = run;
   const bytes = await readBytes(file.path, file.name).catch(unreadable);
   const key = keyOf(file);
   const hash = fingerprint(bytes);
@@ -89,7 +95,13 @@ async function ingestFile(run: Run, file: DocumentFile): Promise<void> {
     if (!entry) await index.writeEntry(store, before);
     const source = readOrSkip(bytes, file.name);
     const onProgress = (done: number, total: number) => run.onProgress?.(done, total, before.id);
-    const written = await writePassages(store.passages, { key, revision }, source, onProgress)
+    const written = await writePassages(
+      store.passages,
+      { key, revision },
+      source,
+      chunk,
+      onProgress,
+    )
       .then((result) => withText(result, file.name))
       .catch(async (error: unknown) => {
         if (error instanceof Unreadable && !before.revision) await index.removeEntry(store, before);

@@ -1,8 +1,8 @@
-// A PDF page holds no paragraphs or columns, only scraps of text at positions. This finds the
+// A PDF page holds no paragraphs or columns, only runs of text at positions. This finds the
 // order in which a person would read them.
 
-/** A scrap of text on the upright page. `y` is its baseline, measured down from the top. */
-export interface Scrap {
+/** A run of text on the upright page. `y` is its baseline, measured down from the top. */
+export interface TextRun {
   text: string;
   x: number;
   y: number;
@@ -12,16 +12,17 @@ export interface Scrap {
   drawn: number;
 }
 
-export type Line = Scrap[];
+export type Line = TextRun[];
 
 /** In font sizes: the least gap between columns, and the most between words of one phrase. */
 const GUTTER = 0.7;
 const WORD_GAP = 1.6;
 const MIN_COLUMN_LINES = 3;
 
-const right = (scrap: Scrap): number => scrap.x + scrap.width;
+const right = (run: TextRun): number => run.x + run.width;
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
-const level = (a: Scrap, b: Scrap): boolean => Math.abs(a.y - b.y) < 0.5 * Math.max(a.size, b.size);
+const level = (a: TextRun, b: TextRun): boolean =>
+  Math.abs(a.y - b.y) < 0.5 * Math.max(a.size, b.size);
 
 function splitWhere<T>(items: T[], apart: (group: T[], item: T) => boolean): T[][] {
   const groups: T[][] = [];
@@ -33,30 +34,30 @@ function splitWhere<T>(items: T[], apart: (group: T[], item: T) => boolean): T[]
 }
 
 /** Lines by position alone: top to bottom, and each from left to right. */
-export function rowsOf(scraps: Scrap[]): Line[] {
-  const sorted = scraps.toSorted((a, b) => a.y - b.y);
-  const rows = splitWhere(sorted, (row, scrap) => !level(row[0], scrap));
+export function rowsOf(runs: TextRun[]): Line[] {
+  const sorted = runs.toSorted((a, b) => a.y - b.y);
+  const rows = splitWhere(sorted, (row, run) => !level(row[0], run));
   return rows.map((row) => row.sort((a, b) => a.x - b.x));
 }
 
 export function lineText(line: Line): string {
-  const pieces = line.map((scrap, i) => {
+  const pieces = line.map((run, i) => {
     const before = line[i - 1];
-    const gap = before ? Math.max(scrap.x - right(before), before.x - right(scrap)) : 0;
-    return gap > 0.12 * scrap.size ? ` ${scrap.text}` : scrap.text;
+    const gap = before ? Math.max(run.x - right(before), before.x - right(run)) : 0;
+    return gap > 0.12 * run.size ? ` ${run.text}` : run.text;
   });
   return pieces.join("").replace(/\s+/g, " ").trim();
 }
 
 /** The page's lines in reading order: what stands above columns, each column, then the rest. */
-export function readingOrder(scraps: Scrap[]): Line[] {
-  const lines = drawnLines(scraps);
-  return isDrawnInColumns(lines) ? lines : byPosition(scraps);
+export function readingOrder(runs: TextRun[]): Line[] {
+  const lines = drawnLines(runs);
+  return isDrawnInColumns(lines) ? lines : byPosition(runs);
 }
 
-function drawnLines(scraps: Scrap[]): Line[] {
-  const drawn = scraps.toSorted((a, b) => a.drawn - b.drawn);
-  return splitWhere(drawn, (line, scrap) => !level(line.at(-1)!, scrap));
+function drawnLines(runs: TextRun[]): Line[] {
+  const drawn = runs.toSorted((a, b) => a.drawn - b.drawn);
+  return splitWhere(drawn, (line, run) => !level(line.at(-1)!, run));
 }
 
 /**
@@ -77,15 +78,15 @@ function isDrawnInColumns(lines: Line[]): boolean {
   return blocks.length > 1 && blocks.slice(1).every(movesRight);
 }
 
-function byPosition(scraps: Scrap[]): Line[] {
-  const rows = rowsOf(scraps);
+function byPosition(runs: TextRun[]): Line[] {
+  const rows = rowsOf(runs);
   const parts = findColumns(rows);
-  return parts ? parts.flatMap(byPosition) : asDrawn(scraps, rows);
+  return parts ? parts.flatMap(byPosition) : asDrawn(runs, rows);
 }
 
 /** The drawn order keeps a table's cells whole. It is trusted unless it goes back up a column. */
-function asDrawn(scraps: Scrap[], rows: Line[]): Line[] {
-  const lines = drawnLines(scraps);
+function asDrawn(runs: TextRun[], rows: Line[]): Line[] {
+  const lines = drawnLines(runs);
   const goesBack = lines.some((line, i) => {
     const before = lines[i - 1]?.at(-1);
     return before && line[0].y < before.y && line[0].x < right(before);
@@ -94,15 +95,15 @@ function asDrawn(scraps: Scrap[], rows: Line[]): Line[] {
 }
 
 /** The tallest stretch of side-by-side prose, as [above, left, right, below]. */
-function findColumns(rows: Line[]): Scrap[][] | undefined {
-  let best: { height: number; parts: Scrap[][] } | undefined;
+function findColumns(rows: Line[]): TextRun[][] | undefined {
+  let best: { height: number; parts: TextRun[][] } | undefined;
   for (const edge of leftEdges(rows.flat())) {
     const crosses = (row: Line) =>
-      row.some((scrap) => scrap.x < edge && right(scrap) > edge - GUTTER * scrap.size);
-    for (const band of splitWhere(rows, (run, row) => crosses(row) || crosses(run[0]))) {
+      row.some((run) => run.x < edge && right(run) > edge - GUTTER * run.size);
+    for (const band of splitWhere(rows, (group, row) => crosses(row) || crosses(group[0]))) {
       if (band.length < MIN_COLUMN_LINES || band.length <= (best?.height ?? 0)) continue;
-      const scraps = band.flat();
-      const sides = [scraps.filter(({ x }) => x < edge), scraps.filter(({ x }) => x >= edge)];
+      const runs = band.flat();
+      const sides = [runs.filter(({ x }) => x < edge), runs.filter(({ x }) => x >= edge)];
       if (!areColumns(sides[0], sides[1])) continue;
       const from = rows.indexOf(band[0]);
       const above = rows.slice(0, from);
@@ -113,18 +114,18 @@ function findColumns(rows: Line[]): Scrap[][] | undefined {
   return best?.parts;
 }
 
-/** The positions at which several scraps start, as the lines of a column do. */
-function leftEdges(scraps: Scrap[]): number[] {
-  const starts = scraps.map(({ x }) => x).sort((a, b) => a - b);
+/** The positions at which several runs start, as the lines of a column do. */
+function leftEdges(runs: TextRun[]): number[] {
+  const starts = runs.map(({ x }) => x).sort((a, b) => a - b);
   return splitWhere(starts, (group, x) => x - group[0] > 1)
     .filter((group) => group.length >= 2)
     .map((group) => group[0] - 0.1);
 }
 
 /** A table has gaps from top to bottom too, and must be read across. */
-function areColumns(first: Scrap[], second: Scrap[]): boolean {
+function areColumns(first: TextRun[], second: TextRun[]): boolean {
   const phrases = (row: Line) =>
-    splitWhere(row, (run, scrap) => scrap.x - right(run.at(-1)!) > WORD_GAP * scrap.size);
+    splitWhere(row, (group, run) => run.x - right(group.at(-1)!) > WORD_GAP * run.size);
   const left = rowsOf(first).map((row) => phrases(row).at(-1)!);
   const beside = rowsOf(second).map((row) => phrases(row)[0]);
   if (left.length < MIN_COLUMN_LINES || beside.length < 2) return false;
@@ -133,7 +134,7 @@ function areColumns(first: Scrap[], second: Scrap[]): boolean {
   // Columns are drawn one after the other, or line by line. Cells take turns every few lines.
   const onLeft = new Set(first);
   const drawn = [...first, ...second].sort((a, b) => a.drawn - b.drawn);
-  const turns = splitWhere(drawn, (run, scrap) => onLeft.has(run[0]) !== onLeft.has(scrap)).length;
+  const turns = splitWhere(drawn, (group, run) => onLeft.has(group[0]) !== onLeft.has(run)).length;
   return turns <= 3 || turns > 1.5 * Math.min(left.length, beside.length);
 }
 

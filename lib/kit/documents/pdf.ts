@@ -1,9 +1,8 @@
 // A PDF's text, one page at a time, through PDF.js.
 import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import { messageOf, WorkbookError } from "../system/errors.ts";
-import { pageText, readingOrder, type Scrap } from "./layout.ts";
-import type { Page } from "./read.ts";
-import { lineMender, withoutRunningHeads, type Sheet } from "./tidy.ts";
+import { pageText, readingOrder, type TextRun } from "./layout.ts";
+import { lineJoiner, withoutRunningHeads, type PageLayout } from "./tidy.ts";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;
@@ -16,22 +15,25 @@ const NEARBY = 2;
 /** A scan often carries a few real characters: a page number, or the scanner's stamp. */
 const STAMP_LENGTH = 60;
 
-export async function* readPdf(bytes: Buffer, name: string): AsyncGenerator<Page> {
+export async function* readPdf(
+  bytes: Buffer,
+  name: string,
+): AsyncGenerator<{ text: string; page: number; pages: number }> {
   const pdf = await open(bytes, name);
   try {
     const { numPages: pages } = pdf;
     if (pages > MAX_PAGES) {
       throw new WorkbookError(`${name} has more than ${MAX_PAGES} pages.`, "Split it into parts.");
     }
-    const mend = lineMender();
-    const nearby = new Map<number, Sheet>();
+    const joinLines = lineJoiner();
+    const nearby = new Map<number, PageLayout>();
     for (let page = 1; page <= pages; page++) {
       nearby.delete(page - NEARBY - 1);
       for (let number = page; number <= Math.min(page + NEARBY, pages); number++) {
-        if (!nearby.has(number)) nearby.set(number, await readSheet(pdf, number));
+        if (!nearby.has(number)) nearby.set(number, await readPageLayout(pdf, number));
       }
-      const scraps = withoutRunningHeads(nearby.get(page)!, [...nearby.values()]);
-      yield { text: mend(pageText(readingOrder(scraps))), page, pages };
+      const runs = withoutRunningHeads(nearby.get(page)!, [...nearby.values()]);
+      yield { text: joinLines(pageText(readingOrder(runs))), page, pages };
       if (page % 100 === 0) await pdf.cleanup(); // PDF.js keeps every font that it has met.
     }
   } finally {
@@ -53,18 +55,18 @@ async function open(bytes: Buffer, name: string): Promise<Pdf> {
   }
 }
 
-/** A page that is scanned, damaged or set in a font with no letters gives no scraps. */
-async function readSheet(pdf: Pdf, number: number): Promise<Sheet> {
-  const nothing = { number, height: 0, scraps: [] };
+/** A page that is scanned, damaged or set in a font with no letters gives no runs. */
+async function readPageLayout(pdf: Pdf, number: number): Promise<PageLayout> {
+  const nothing = { number, height: 0, runs: [] };
   const page = await pdf.getPage(number).catch(() => undefined);
   if (!page) return nothing;
   try {
-    const { scraps, height } = await upright(page);
-    const text = scraps.map((scrap) => scrap.text).join("");
+    const { runs, height } = await upright(page);
+    const text = runs.map((run) => run.text).join("");
     const unreadable = text.match(/[\p{Cc}\p{Co}\ufffd]/gu)?.length ?? 0;
     if (text === "" || unreadable > 0.3 * text.length) return nothing;
     if (text.length < STAMP_LENGTH && (await isScan(page))) return nothing;
-    return { number, height, scraps };
+    return { number, height, runs };
   } catch {
     return nothing;
   } finally {
@@ -72,8 +74,8 @@ async function readSheet(pdf: Pdf, number: number): Promise<Sheet> {
   }
 }
 
-/** The page's scraps, with the page turned so that most of its text runs from left to right. */
-async function upright(page: PdfPage): Promise<{ scraps: Scrap[]; height: number }> {
+/** The page's runs, with the page turned so that most of its text runs from left to right. */
+async function upright(page: PdfPage): Promise<{ runs: TextRun[]; height: number }> {
   const { items } = await page.getTextContent();
   const texts = items.flatMap((item) => ("str" in item && item.str.trim() ? [item] : []));
   const turnOf = ([a, b]: number[]) => (Math.round(Math.atan2(b, a) / (Math.PI / 2)) + 4) % 4;
@@ -82,14 +84,14 @@ async function upright(page: PdfPage): Promise<{ scraps: Scrap[]; height: number
   const turn = letters.indexOf(Math.max(...letters));
   const view = page.getViewport({ scale: 1, rotation: 90 * turn });
 
-  const scraps = texts.map(({ str, transform, width }, drawn) => {
+  const runs = texts.map(({ str, transform, width }, drawn) => {
     const [x, y] = view.convertToViewportPoint(transform[4], transform[5]) as number[];
     const size = Math.hypot(transform[2], transform[3]) || 1;
     // Text that runs another way, such as a stamp up the margin, goes last and parts no columns.
     const isAside = turnOf(transform) !== turn;
     return { text: str, x, y: isAside ? view.height + 2 * size * drawn : y, width, size, drawn };
   });
-  return { scraps, height: view.height };
+  return { runs, height: view.height };
 }
 
 /** Whether a picture covers most of the page. */

@@ -1,18 +1,18 @@
 // Undoes what printing did to a text: running heads, page numbers and broken lines.
-import { lineText, rowsOf, type Line, type Scrap } from "./layout.ts";
+import { lineText, rowsOf, type Line, type TextRun } from "./layout.ts";
 
-export interface Sheet {
+export interface PageLayout {
   number: number;
   height: number;
-  scraps: Scrap[];
+  runs: TextRun[];
 }
 
 /** The share of a page's height, at its top and at its foot, where running heads stand. */
 const MARGIN = 0.12;
 
 /** The first and the last line, if they lie in the margins and stand apart from the rest. */
-function marginLines({ scraps, height }: Sheet): Line[] {
-  const rows = rowsOf(scraps);
+function marginLines({ runs, height }: PageLayout): Line[] {
+  const rows = rowsOf(runs);
   if (rows.length < 3) return [];
   const ends = [rows.slice(0, 2), rows.slice(-2).reverse()];
   return ends.flatMap(([line, next]) => {
@@ -31,15 +31,15 @@ function repeats(line: Line, other: Line, pagesApart: number): boolean {
 }
 
 /** A page without the lines that nearby pages repeat. Page 1 keeps them: one may be the title. */
-export function withoutRunningHeads(sheet: Sheet, nearby: Sheet[]): Scrap[] {
-  const others = nearby.filter((other) => other !== sheet);
-  const running = marginLines(sheet).filter((line) =>
+export function withoutRunningHeads(page: PageLayout, nearby: PageLayout[]): TextRun[] {
+  const others = nearby.filter((other) => other !== page);
+  const running = marginLines(page).filter((line) =>
     others.some((other) =>
-      marginLines(other).some((theirs) => repeats(line, theirs, other.number - sheet.number)),
+      marginLines(other).some((theirs) => repeats(line, theirs, other.number - page.number)),
     ),
   );
-  const dropped = new Set(sheet.number === 1 ? [] : running.flat());
-  return sheet.scraps.filter((scrap) => !dropped.has(scrap));
+  const dropped = new Set(page.number === 1 ? [] : running.flat());
+  return page.runs.filter((run) => !dropped.has(run));
 }
 
 const MAX_KNOWN_WORDS = 50_000;
@@ -49,7 +49,7 @@ const BROKEN_WORD = /(?<!\p{L})(\p{L}+)[-‐]\n(\p{Ll}+)/gu;
  * Gives a function that rejoins the broken lines of one document's pages. "well-/known" keeps its
  * hyphen and "docu-/ment" loses it, going by the words that the document has used so far.
  */
-export function lineMender(): (text: string) => string {
+export function lineJoiner(): (text: string) => string {
   const known = new Set<string>();
   return (text) => {
     const unbroken = text.replace(BROKEN_WORD, " ").toLowerCase();

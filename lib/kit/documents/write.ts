@@ -1,7 +1,6 @@
 // Writes one revision of a document: its pages are read, chunked and stored a few at a time.
-import { createHash } from "node:crypto";
 import type { Collection } from "chromadb";
-import { chunk } from "../../chunks.ts";
+import { shortHash } from "../system/hash.ts";
 import { upsertRecords } from "../vectors/collections.ts";
 import { embedDocument } from "../vectors/embedder.ts";
 import type { Page } from "./read.ts";
@@ -18,24 +17,24 @@ export interface Written {
   emptyPages: number[];
 }
 
-interface Draft {
+interface PassageRecord {
   id: string;
   document: string;
   metadata: PassageMetadata;
 }
 
-export const fingerprint = (content: string | Buffer): string =>
-  createHash("sha256").update(content).digest("hex").slice(0, 32);
+export const fingerprint = (content: string | Buffer): string => shortHash(content, 32);
 
 /** `onProgress` counts pages, or the passages of a file that has no pages. */
 export async function writePassages(
   collection: Collection,
   { key, revision }: Pick<Entry, "key" | "revision">,
   source: AsyncIterable<Page>,
+  chunk: (text: string) => string[],
   onProgress: (done: number, total: number) => void,
 ): Promise<Written> {
   const written: Written = { pages: 0, passages: 0, embedded: 0, emptyPages: [] };
-  const batch: Draft[] = [];
+  const batch: PassageRecord[] = [];
   for await (const { text, page = 0, pages = 0 } of source) {
     written.pages = pages;
     // A cut through a text with no spaces can fall inside an emoji, and Chroma refuses half of one.
@@ -54,7 +53,7 @@ export async function writePassages(
 }
 
 /** A text that any document has or had in the collection keeps its vector. Counts the others. */
-async function store(collection: Collection, batch: Draft[]): Promise<number> {
+async function store(collection: Collection, batch: PassageRecord[]): Promise<number> {
   const { embeddings, metadatas } = await collection.get({
     where: { hash: { $in: batch.map(({ metadata }) => metadata.hash) } },
     include: ["embeddings", "metadatas"],

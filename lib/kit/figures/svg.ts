@@ -1,5 +1,6 @@
 // Lays a graph out with Graphviz, offline, and rewrites its SVG into the form that GraphData describes.
 import type { Graph, Viz } from "@viz-js/viz";
+import { decodeXML } from "entities/decode";
 import { WorkbookError } from "../system/errors.ts";
 
 /** Graphviz writes an edge's ends into its id, and this tells them apart. */
@@ -75,14 +76,8 @@ export function describeSvg(svg: string): string {
       return `${labels.get(from)} → ${labels.get(to)}${notes.length ? ` (${notes.join(", ")})` : ""}`;
     },
   );
-  return decode((arrows.length > 0 ? arrows : [...labels.values()]).join("; "));
+  return decodeXML((arrows.length > 0 ? arrows : [...labels.values()]).join("; "));
 }
 
 const textIn = (svg: string): string =>
   [...svg.matchAll(/<text[^>]*>([^<]*)/g)].map(([, text]) => text.trim()).join(" ");
-
-const NAMED: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"' };
-const decode = (text: string): string =>
-  text.replace(/&(?:#(\d+)|(amp|lt|gt|quot));/g, (_, code: string, name: string) =>
-    code ? String.fromCodePoint(Number(code)) : NAMED[name],
-  );

@@ -62,13 +62,13 @@ export const openMemory = (name = "memory"): Database =>
   openDatabase(join(settings.workspaceDir, `${name}.sqlite`));
 
 export function openDatabase(file: string): Database {
-  const connection = explained(file, () => connect(file, BUSY_MS));
+  const connection = withSqliteErrors(file, () => connect(file, BUSY_MS));
   const statements = new Map<string, Sqlite.Statement>();
   function prepared(sql: string): Sqlite.Statement {
     if (!statements.has(sql)) statements.set(sql, connection.prepare(sql));
     return statements.get(sql)!;
   }
-  const exec = (sql: string) => explained(file, () => connection.exec(sql));
+  const exec = (sql: string) => withSqliteErrors(file, () => connection.exec(sql));
 
   function transaction<T>(begin: string, work: () => T): T {
     if (connection.inTransaction) return work();
@@ -85,8 +85,8 @@ export function openDatabase(file: string): Database {
   const database: Database = {
     file,
     all: <Row>(sql: string, ...values: Value[]) =>
-      explained(file, () => prepared(sql).all(values) as Row[]),
-    run: (sql, ...values) => void explained(file, () => prepared(sql).run(values)),
+      withSqliteErrors(file, () => prepared(sql).all(values) as Row[]),
+    run: (sql, ...values) => void withSqliteErrors(file, () => prepared(sql).run(values)),
     write: (work) => transaction("BEGIN IMMEDIATE", work),
     read: (work) => transaction("BEGIN", work),
     close() {
@@ -101,7 +101,7 @@ export function openDatabase(file: string): Database {
     if (database.read(() => isBlank(database))) {
       database.write(() => isBlank(database) && SCHEMA.forEach(exec));
     }
-    database.read(() => checkSound(database));
+    database.read(() => checkIntegrity(database));
   } catch (error) {
     database.close();
     throw error;
@@ -114,7 +114,7 @@ const pragma = (database: Database, name: string): unknown =>
 
 const isBlank = (database: Database): boolean => pragma(database, "schema_version") === 0;
 
-function checkSound(database: Database): void {
+function checkIntegrity(database: Database): void {
   const { file } = database;
   if (pragma(database, "application_id") !== APPLICATION_ID) {
     throw damaged(file, "it is another program's database");
@@ -136,7 +136,7 @@ export const damaged = (file: string, why: string, cause?: unknown): WorkbookErr
     { cause },
   );
 
-function explained<T>(file: string, work: () => T): T {
+function withSqliteErrors<T>(file: string, work: () => T): T {
   try {
     return work();
   } catch (cause) {

@@ -1,7 +1,7 @@
 // Facts as rows. The text is the record; a vector is only a cache, made again for another model.
-import { embed } from "../../embeddings.ts";
 import { WorkbookError } from "../system/errors.ts";
 import { settings } from "../system/settings.ts";
+import { embedAs } from "../vectors/embedder.ts";
 import type { Database } from "./database.ts";
 
 export interface Fact {
@@ -26,9 +26,9 @@ export const wasDeleted = (database: Database, id: number): boolean =>
     id,
   ).length > 0;
 
-const spelling = (text: string): string => text.toLowerCase().replace(/[.! ]+$/, "");
+const comparable = (text: string): string => text.toLowerCase().replace(/[.! ]+$/, "");
 
-function tidy(written: string): string {
+function checkedFact(written: string): string {
   const text = Buffer.from(written)
     .toString()
     .normalize()
@@ -44,10 +44,10 @@ function tidy(written: string): string {
 
 /** Stores a fact. If the very same words are there already, it gives that one. */
 export function addFact(database: Database, written: string): Fact {
-  const text = tidy(written);
+  const text = checkedFact(written);
   return database.write(() => {
     const facts = listFacts(database);
-    const same = facts.find((fact) => spelling(fact.text) === spelling(text));
+    const same = facts.find((fact) => comparable(fact.text) === comparable(text));
     if (same) return same;
     if (facts.length >= MAX_FACTS) {
       throw new WorkbookError(`The limit of ${MAX_FACTS} facts is reached.`, "Forget some.");
@@ -80,17 +80,17 @@ export async function embeddedFacts(database: Database): Promise<(Fact & { vecto
   );
   const fresh = new Map<number, string>();
   for (const { id, text, vector } of rows) {
-    if (!vector) fresh.set(id, packed(await embed(text)));
+    if (!vector) fresh.set(id, toBase64(await embedAs("query", text)));
   }
   if (fresh.size > 0) {
     const sql = "UPDATE facts SET model = ?, vector = ? WHERE id = ?";
     database.write(() => fresh.forEach((vector, id) => database.run(sql, model, vector, id)));
   }
-  return rows.map((row) => ({ ...row, vector: unpacked(fresh.get(row.id) ?? row.vector!) }));
+  return rows.map((row) => ({ ...row, vector: fromBase64(fresh.get(row.id) ?? row.vector!) }));
 }
 
-const packed = (vector: number[]): string =>
+const toBase64 = (vector: number[]): string =>
   Buffer.from(Float32Array.from(vector).buffer).toString("base64");
 
-const unpacked = (text: string): number[] =>
+const fromBase64 = (text: string): number[] =>
   Array.from(new Float32Array(Uint8Array.from(Buffer.from(text, "base64")).buffer));

@@ -46,9 +46,11 @@ export async function download(
     if (existsSync(file)) return;
     const part = `${file}.part`;
     const progress = meter(label);
-    await persist(url, part, { label, onProgress: progress.update, ...options }).finally(
-      progress.end,
-    );
+    await transferWithRetries(url, part, {
+      label,
+      onProgress: progress.update,
+      ...options,
+    }).finally(progress.end);
     await rm(`${part}.source`, { force: true });
     if (options.sha256 && (await sha256Of(part)) !== options.sha256) {
       await rm(part);
@@ -79,7 +81,11 @@ export async function sha256Of(file: string): Promise<string> {
 const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 
 /** Tries for as long as bytes keep coming. A server that never sent one is given up quickly. */
-async function persist(url: string, part: string, options: DownloadOptions): Promise<void> {
+async function transferWithRetries(
+  url: string,
+  part: string,
+  options: DownloadOptions,
+): Promise<void> {
   const atStart = sizeOf(part);
   let furthest = atStart;
   let failures = 0;

@@ -15,7 +15,7 @@ const BOM = "\ufeff";
 
 /** The file's text, with \n between its lines and none at the end. A missing file is empty. */
 export async function readEditable(name: string): Promise<string> {
-  return explained(name, async () => toText(await bytesOf(name), name));
+  return withFileErrors(name, async () => toText(await bytesOf(name), name));
 }
 
 /** Replaces the file if it still holds `expected`, and says whether it now holds `text`. */
@@ -33,7 +33,7 @@ export async function replaceEditable(name: string, expected: string, text: stri
     await writeFile(path, inStyleOf(bytes, text));
     return true;
   };
-  return explained(name, () => withLock(join(settings.workspaceDir, "editing"), replace));
+  return withFileErrors(name, () => withLock(join(settings.workspaceDir, "editing"), replace));
 }
 
 export function toText(bytes: Buffer, name: string): string {
@@ -77,7 +77,7 @@ const tooLong = (name: string): WorkbookError =>
     "Put the part that should change in a file of its own.",
   );
 
-async function explained<T>(name: string, work: () => Promise<T>): Promise<T> {
+async function withFileErrors<T>(name: string, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (cause) {

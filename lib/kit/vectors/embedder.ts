@@ -1,5 +1,5 @@
 import { basename, isAbsolute } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import type { FeatureExtractionPipeline, Tensor } from "@xenova/transformers";
 import { messageOf, WorkbookError } from "../system/errors.ts";
 import { noteModel } from "../system/models-used.ts";
@@ -56,10 +56,12 @@ export async function loadEmbedder(role: Role = "query"): Promise<Extractor> {
 }
 
 /** The vector to store for a text that searches should find. `embed` makes a query's vector. */
-export async function embedDocument(text: string): Promise<number[]> {
-  const extractor = await loadEmbedder("document");
+export const embedDocument = (text: string): Promise<number[]> => embedAs("document", text);
+
+export async function embedAs(role: Role, text: string): Promise<number[]> {
+  const extractor = await loadEmbedder(role);
   const output = await extractor(text, { pooling: "mean", normalize: true });
-  await breathe(); // The model never yields, and a lock goes stale unless its timer runs.
+  await setImmediate(); // The model never yields, and a lock goes stale unless its timer runs.
   return Array.from(output.data as Float32Array);
 }
 

@@ -2,6 +2,9 @@
 import { BlockList, isIP } from "node:net";
 import { portOf } from "../services/network.ts";
 
+/** .test is reserved, so this name can never belong to a real site. */
+export const SAMPLE_SITE = "http://almanac.test";
+
 function blocks(family: "ipv4" | "ipv6", ranges: string): BlockList {
   const list = new BlockList();
   for (const range of ranges.trim().split(/\s+/)) {

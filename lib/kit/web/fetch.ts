@@ -71,9 +71,9 @@ export async function guardedFetch(address: string, options: FetchOptions = {}):
   let url = parseUrl(address.trim());
   try {
     for (let hop = 0; hop <= LIMITS.redirects; hop++) {
-      const places = await untilAborted(network.resolver(bareHost(url)), signal);
-      checkPlaces(url, places, allow);
-      const response = await get(url, places, signal);
+      const resolved = await untilAborted(network.resolver(bareHost(url)), signal);
+      checkAddresses(url, resolved, allow);
+      const response = await get(url, resolved, signal);
       const { statusCode: status = 0, headers } = response;
       try {
         if ([301, 302, 303, 307, 308].includes(status) && headers.location) {
@@ -121,13 +121,13 @@ function parseUrl(address: string, base?: URL): URL {
 
 const bareHost = (url: URL): string => url.hostname.replace(/^\[|\]$/g, "");
 
-type Places = Awaited<ReturnType<Resolver>>;
+type Resolved = Awaited<ReturnType<Resolver>>;
 
-function checkPlaces(url: URL, places: Places, allow: string[]): void {
-  if (places.length === 0) throw new Error("it has no address");
+function checkAddresses(url: URL, resolved: Resolved, allow: string[]): void {
+  if (resolved.length === 0) throw new Error("it has no address");
   if (isAllowed(url, allow)) return;
   // Node dials a numeric host as it stands, whatever the resolver said.
-  const addresses = [...places.map(({ address }) => address), ...[bareHost(url)].filter(isIP)];
+  const addresses = [...resolved.map(({ address }) => address), ...[bareHost(url)].filter(isIP)];
   if (addresses.every(isPublic)) return;
   throw new WorkbookError(
     `${url.host} is a private address, so it was not fetched.`,
@@ -145,8 +145,8 @@ function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   });
 }
 
-function get(url: URL, places: Places, signal: AbortSignal): Promise<IncomingMessage> {
-  const found = places.map(({ address }) => ({ address, family: isIP(address) }));
+function get(url: URL, resolved: Resolved, signal: AbortSignal): Promise<IncomingMessage> {
+  const found = resolved.map(({ address }) => ({ address, family: isIP(address) }));
   const lookup: LookupFunction = (_name, { all }, done) =>
     setImmediate(() => (all ? done(null, found) : done(null, found[0].address, found[0].family)));
   const headers = {
@@ -158,11 +158,11 @@ function get(url: URL, places: Places, signal: AbortSignal): Promise<IncomingMes
   };
   const request = url.protocol === "https:" ? httpsRequest : httpRequest;
   // No shared agent: it could hand over a connection that was opened under other rules.
-  const options = { lookup, port: places[0].port ?? portOf(url), headers, signal, agent: false };
+  const options = { lookup, port: resolved[0].port ?? portOf(url), headers, signal, agent: false };
   return new Promise((resolve, reject) => request(url, options, resolve).on("error", reject).end());
 }
 
-const UNPACKERS = new Map<string, () => Transform>([
+const DECOMPRESSORS = new Map<string, () => Transform>([
   ["gzip", createUnzip],
   ["deflate", createUnzip],
   ["br", createBrotliDecompress],
@@ -174,8 +174,8 @@ async function readBody(response: IncomingMessage, url: URL, maxBytes: number): 
     "Download it yourself, and add it as a file.",
   );
   if (Number(response.headers["content-length"]) > maxBytes) throw tooLarge;
-  const unpacker = UNPACKERS.get(response.headers["content-encoding"]?.toLowerCase() ?? "");
-  const body: Readable = unpacker ? pipeline(response, unpacker(), () => {}) : response;
+  const decompressor = DECOMPRESSORS.get(response.headers["content-encoding"]?.toLowerCase() ?? "");
+  const body: Readable = decompressor ? pipeline(response, decompressor(), () => {}) : response;
   const pieces: Buffer[] = [];
   let size = 0;
   for await (const piece of body) {

@@ -2,12 +2,10 @@
 import { lookup } from "node:dns/promises";
 import { WorkbookError } from "../system/errors.ts";
 import { settings } from "../system/settings.ts";
+import { SAMPLE_SITE } from "./address.ts";
 
 /** Where a name leads. `port` replaces the URL's, for a server that took any free port. */
 export type Resolver = (hostname: string) => Promise<{ address: string; port?: number }[]>;
-
-/** .test is reserved, so this name can never belong to a real site. */
-export const SAMPLE_SITE = "http://almanac.test";
 
 export function checkWebIsOn(): void {
   if (settings.web !== "off") return;

@@ -52,7 +52,7 @@ export async function* wikipedia(search: Search): AsyncGenerator<WebResult[]> {
       formatversion: "2",
     });
     const url = `${search.base}/w/api.php?${parameters}`;
-    const text = await askPatiently("Wikipedia", url, search.signal, WIKIPEDIA_IS_BUSY);
+    const text = await fetchWithRetries("Wikipedia", url, search.signal, WIKIPEDIA_IS_BUSY);
     const reply = parse(WikipediaReply, text, search.base, "WIKIPEDIA_URL");
     if ("error" in reply) {
       const problem = `Wikipedia refused the search (${reply.error.info || reply.error.code}).`;
@@ -86,7 +86,7 @@ export async function* searxng({ base, query, signal }: Search): AsyncGenerator<
   const q = query.replace(/(?<=^|\s)!+/g, "");
   for (let page = 1; ; page++) {
     const parameters = new URLSearchParams({ q, format: "json", pageno: String(page) });
-    const text = await askPatiently("SearXNG", `${base}/search?${parameters}`, signal).catch(
+    const text = await fetchWithRetries("SearXNG", `${base}/search?${parameters}`, signal).catch(
       (cause: unknown) => {
         if (!(cause instanceof HttpError) || cause.status !== 403) throw cause;
         const fix = "Add json to search.formats in its settings.yml, and restart it.";
@@ -114,7 +114,7 @@ export async function* searxng({ base, query, signal }: Search): AsyncGenerator<
 const SET_CONTACT = " It allows more if you set WIKIPEDIA_CONTACT to your email address.";
 
 /** Waits as long as a busy provider asks, within reason, and tries again. */
-async function askPatiently(name: string, url: string, signal?: AbortSignal, busy?: RegExp) {
+async function fetchWithRetries(name: string, url: string, signal?: AbortSignal, busy?: RegExp) {
   // The learner named this server, so it may be private. That opens it to searches only.
   const allow = [`${new URL(url).hostname}:${portOf(new URL(url))}`];
   for (let attempt = 1; ; attempt++) {

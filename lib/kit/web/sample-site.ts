@@ -5,10 +5,9 @@ import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import MarkdownIt from "markdown-it";
-import MiniSearch from "minisearch";
-import { words } from "../../ranking.ts";
 import { root } from "../system/settings.ts";
-import { SAMPLE_SITE } from "./network.ts";
+import { SAMPLE_SITE } from "./address.ts";
+import { keywordIndex } from "./keywords.ts";
 
 interface Article {
   id: string;
@@ -35,12 +34,7 @@ function readArticles(): Article[] {
 /** Serves the site on a free port of loopback. The server keeps no process from ending. */
 export async function serveSampleSite(): Promise<{ port: number; close(): void }> {
   const articles = readArticles();
-  const index = new MiniSearch<Article>({
-    fields: ["title", "markdown"],
-    storeFields: ["title", "summary"],
-    tokenize: words,
-  });
-  index.addAll(articles);
+  const index = keywordIndex(articles, ["title", "markdown"]);
 
   function search(parameters: URLSearchParams): string {
     const query = parameters.get("q") ?? "";
@@ -48,6 +42,7 @@ export async function serveSampleSite(): Promise<{ port: number; close(): void }
     const results = index
       .search(query, { boost: { title: 3 } })
       .slice(start, start + RESULTS_PER_PAGE)
+      .map((hit) => articles.find(({ id }) => id === hit.id)!)
       .map(({ id, title, summary }) => ({ url: SAMPLE_SITE + id, title, content: summary }));
     return JSON.stringify({ query, results, unresponsive_engines: [] });
   }

@@ -4,7 +4,8 @@ import { truncate } from "../system/truncate.ts";
 import { checkSearch } from "../vectors/search.ts";
 import { parseAddress } from "../services/network.ts";
 import { settings } from "../system/settings.ts";
-import { checkWebIsOn, SAMPLE_SITE } from "./network.ts";
+import { SAMPLE_SITE } from "./address.ts";
+import { checkWebIsOn } from "./network.ts";
 import { searxng, wikipedia, type WebResult } from "./providers.ts";
 
 export type { WebResult };
@@ -25,7 +26,7 @@ export async function findPages(
   try {
     for await (const results of provider({ base: providerAddress(), query, limit, signal })) {
       const before = found.size;
-      for (const result of results.filter(isWebPage).map(tidy)) {
+      for (const result of results.filter(isWebPage).map(shortened)) {
         if (!found.has(result.url)) found.set(result.url, result);
       }
       if (found.size >= limit || found.size === before || ++pages === MAX_RESULT_PAGES) break;
@@ -53,7 +54,7 @@ function providerAddress(): string {
 const isWebPage = ({ url }: WebResult): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
 
 /** A stranger wrote these, and they go to a terminal and into a small context window. */
-function tidy({ title, url, snippet }: WebResult): WebResult {
+function shortened({ title, url, snippet }: WebResult): WebResult {
   const line = (text: string, length: number) => truncate(text.replace(/\p{Cc}/gu, " "), length);
   return { title: line(title, 120), url: new URL(url).href, snippet: line(snippet, 240) };
 }

@@ -1,5 +1,4 @@
-import MiniSearch from "minisearch";
-import { words } from "../../ranking.ts";
+import { keywordIndex } from "./keywords.ts";
 
 /**
  * At most `count` of a page's chunks, in their order: those that share most with the question, then
@@ -7,8 +6,8 @@ import { words } from "../../ranking.ts";
  */
 export function shortlist(chunks: string[], question: string, count = 30): string[] {
   if (chunks.length <= count) return chunks;
-  const index = new MiniSearch({ fields: ["text"], tokenize: words });
-  index.addAll(chunks.map((text, id) => ({ id, text })));
+  const parts = chunks.map((text, id) => ({ id, text }));
+  const index = keywordIndex(parts, ["text"]);
   const ranked = new Set<number>([...index.search(question).map(({ id }) => id), ...chunks.keys()]);
   const kept = new Set([...ranked].slice(0, count));
   return chunks.filter((_, id) => kept.has(id));

@@ -44,10 +44,10 @@ export function cornerMap(grey: Grey, side: number): Grey {
   for (let y = side; y <= height - side; y++) {
     for (let x = side; x <= width - side; x++) {
       const i = y * stride + x;
-      const a = patch(i - down - side),
-        b = patch(i - down),
-        c = patch(i - side),
-        d = patch(i);
+      const a = patch(i - down - side);
+      const b = patch(i - down);
+      const c = patch(i - side);
+      const d = patch(i);
       const falling = Math.min(a, d) - Math.max(b, c);
       const rising = Math.min(b, c) - Math.max(a, d);
       pixels[y * width + x] = (falling > 0 ? falling : rising > 0 ? -rising : 0) / (side * side);
@@ -66,7 +66,8 @@ interface Comb {
 function bestComb(profile: Float32Array, shortest: number, longest: number): Comb | undefined {
   // With roots, seven fair teeth beat three strong ones.
   const roots = profile.map(Math.sqrt);
-  let [best, bestScore]: [Comb | undefined, number] = [undefined, 0];
+  let best: Comb | undefined;
+  let bestScore = 0;
   for (let step = shortest; step <= longest; step += 0.125) {
     for (let first = Math.floor(step * 0.8); first + 6.8 * step < roots.length - 1; first += 0.5) {
       let score = 0;

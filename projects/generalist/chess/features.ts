@@ -60,8 +60,8 @@ function body(pixels: Pixels, background: number): Float32Array {
   const scale = SIDE / COARSE;
   for (let y = 1; y < SIDE - 1; y++) {
     const isInk = (x: number): boolean => Math.abs(pixels[y * SIDE + x] - background) > 28;
-    let from = 2,
-      to = SIDE - 3;
+    let from = 2;
+    let to = SIDE - 3;
     while (from <= to && !isInk(from)) from++;
     while (to > from && !isInk(to)) to--;
     for (let x = from; x <= to; x++) {

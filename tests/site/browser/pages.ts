@@ -5,15 +5,17 @@ import { join } from "node:path";
 import { it } from "node:test";
 import { joinText } from "../../../lib/kit/lesson/notebook.ts";
 import { pageFaults, PHONE } from "../../../site/check/layout.ts";
+import { MOVED_DOCS } from "../../../site/generate/urls.ts";
 import { MARKUP } from "../sample-lesson.ts";
 import { built, SAMPLE, visit } from "./harness.ts";
 
 const read = (file: string) => readFileSync(join(built.dir, file), "utf8");
 const htmlFiles = () => built.files.filter((file) => file.endsWith(".html"));
-/** The decks have tests of their own. */
+const isRedirect = (file: string) => MOVED_DOCS.has(/^manual\/([^/]+)/.exec(file)?.[1] ?? "");
+/** The decks and the redirects have tests of their own. */
 const pages = () =>
   htmlFiles()
-    .filter((file) => !file.startsWith("slides/"))
+    .filter((file) => !file.startsWith("slides/") && !isRedirect(file))
     .map((file) => file.replace("index.html", ""));
 
 const fileOf = (path: string) => path.replace(/(^|\/)$/, "$1index.html");
@@ -225,6 +227,17 @@ export function pageTests() {
       assert.equal(await page.locator(":is(nav, button):visible").count(), 0);
       assert.equal(await page.locator(".panel:visible").count(), 3);
       assert.equal(await page.evaluate(() => getComputedStyle(document.body).colorScheme), "light");
+    }));
+
+  it("lead from a merged page's old address to its section, or to the part that was named", () =>
+    visit("glossary/", async (page) => {
+      for (const [old, now] of [
+        ["sandbox/", "generalist/#the-sandbox"],
+        ["spreadsheets/#unclear-values", "generalist/#unclear-values"],
+      ]) {
+        await page.goto(`${built.url}manual/${old}`, { waitUntil: "commit" });
+        await page.waitForURL(`${built.url}manual/${now}`);
+      }
     }));
 
   it("lead home from a missing address of any depth", () =>

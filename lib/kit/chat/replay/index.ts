@@ -3,12 +3,17 @@ import { join } from "node:path";
 import { writeFileSync } from "atomically";
 import { WorkbookError } from "../../system/errors.ts";
 import { sendToOllama } from "../../services/ollama/fetch.ts";
-import type { Source } from "../connection.ts";
 import { root, settings } from "../../system/settings.ts";
 import { createMatcher, sameQuestion, toQuestion } from "./match.ts";
 import { formatRecording, readRecording, type Question, type Recording } from "./recording.ts";
 import { serve } from "./server.ts";
 import { toReply } from "./wire.ts";
+
+/** A server that speaks as Ollama does, and its model. */
+export interface Source {
+  baseUrl: string;
+  model: string;
+}
 
 /** A recording is made in the workspace. The lesson runner keeps it if every cell succeeds. */
 export const recordedIn = (workspace: string): string => join(workspace, "recorded.json");

@@ -15,7 +15,7 @@ Usage: npx tsx projects/generalist/chess/training/cli.ts train|diagrams|engine P
   diagrams   read 20 diagrams in each of five unseen piece sets, and in three seen ones
   engine     give Stockfish 40 puzzles with known first moves
 
-PACKAGES is a folder of unpacked packages. site/docs/chess.md says how to fill it.
+PACKAGES is a folder of unpacked packages. site/docs/generalist.md#chess says how to fill it.
 `;
 
 const FAMILIAR = ["pychess/cburnett", "pychess/merida", "pychess/alpha"];

@@ -140,7 +140,7 @@ export const SEEN = [...LOADERS.keys()].filter((name) => !UNSEEN.includes(name))
 
 export async function loadSet(name: string, packages: string): Promise<PieceSet> {
   if (!existsSync(join(packages, PYCHESS))) {
-    const fix = "Unpack the packages there, as site/docs/chess.md shows.";
+    const fix = "Unpack the packages there, as site/docs/generalist.md#chess shows.";
     throw new WorkbookError(`${packages} holds no piece sets.`, fix);
   }
   const set: PieceSet = {};
