@@ -112,7 +112,7 @@ export function parseCases(source: string, path: string): Case[] {
   return entries.map(({ place, value }, index) => {
     const where = `${name}, ${place}`;
     const entry = withPlainKeys(value, where);
-    const one = isBfcl(entry)
+    const one: Case = isBfcl(entry)
       ? fromBfcl(entry, where, answerTo)
       : toCase(entry, `${index + 1}`, where, dirname(path));
     if (ids.has(one.id)) {

@@ -2,7 +2,6 @@
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
-import type { Case } from "../cases.ts";
 import type { ToolDefinition, WantedCall } from "../calls.ts";
 import { entriesIn, readText } from "../json-lines.ts";
 
@@ -53,6 +52,14 @@ const Row = z.object({
 export const isBfcl = (entry: Record<string, unknown>): boolean =>
   Array.isArray(entry.question) || Array.isArray(entry.ground_truth);
 
+interface BfclCase {
+  id: string;
+  kind: string;
+  question: string;
+  offered: ToolDefinition[];
+  calls: WantedCall[] | "any";
+}
+
 /** OpenAI's API refuses a dot in a tool's name, so BFCL sends an underscore there. */
 const toolName = (name: string): string => name.replaceAll(".", "_");
 
@@ -61,7 +68,7 @@ export function fromBfcl(
   entry: Record<string, unknown>,
   place: string,
   answerTo: (id: string) => unknown,
-): Case {
+): BfclCase {
   const kind = String(entry.id).replace(/_[\d-]+$/, "");
   const isAboutRelevance = kind.endsWith("relevance");
   const row = readRow(entry, place);
