@@ -9,5 +9,6 @@ export { heatMap, thumbnails } from "./figures/pictures.ts";
 export { lesson, quiz } from "./lesson/card.ts";
 export { connectOllama } from "./chat/connection.ts";
 export { schemaOptions, wasCutOff, withoutThinking } from "./chat/reply.ts";
+export { invokeWithinLimit } from "./chat/step-limit.ts";
 export { ensureChroma } from "./services/index.ts";
 export { settings } from "./system/settings.ts";
