@@ -31,8 +31,8 @@ export function objection(file, source, typesOnly = false) {
   if (!Object.hasOwn(LAYERS, from) || to === from) return undefined;
   if (from === "web") return typesOnly ? undefined : "web runs in a browser: import only types.";
   if (!to)
-    return from === "core" && source !== "zod"
-      ? "core is pure: its only package is zod."
+    return from === "core" && !["zod", "stemmer"].includes(source)
+      ? "core is pure: its only packages are zod and stemmer."
       : undefined;
   const allowed = LAYERS[from].join(", ") || "no other layer";
   return LAYERS[from].includes(to)

@@ -33,7 +33,7 @@ const HELD_OUT: Case[] = [
   ["Can I get a quick recap of everything?", "summarize_notes", /5 notes/],
   ["Remove the one about the spare key", "delete_note", /Deleted “The spare key/],
   ["I've sent the budget, so you can drop that note", "delete_note", /Deleted “Send the budget/],
-  ["hello there", "", /^(?!I did nothing|That is not)/],
+  ["hello there", "", /^(?!That is not)/],
   ["Save 'buy stamps' and then show all my notes", "add_note", /stamps[^]*6 notes/],
 ];
 

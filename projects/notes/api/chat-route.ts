@@ -1,64 +1,88 @@
 // The chat over HTTP, as server-sent events: each tool call as it happens, and then the reply.
 import { randomUUID } from "node:crypto";
-import { PassThrough } from "node:stream";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { Question, type Chat } from "../chat/chat.ts";
-import { Progress, Reply } from "../chat/turn.ts";
-import { failure, parse } from "../core/errors.ts";
-import { describe, Failure } from "./openapi.ts";
+import { AppError, parse, success } from "../core/errors.ts";
+import { ChatEvent, startRun, type ChatRun } from "./chat-run.ts";
+import { describe } from "./openapi.ts";
 
 const Body = z.strictObject({
   ...Question.shape,
   conversation: z.string().min(1).max(100).optional().describe("Send one name to carry on a chat"),
 });
 
-const ChatEvent = z.union([
-  ...Progress.options,
-  Reply.extend({ type: z.literal("reply"), conversation: z.string() }),
-  Failure.extend({ type: z.literal("error") }),
-]);
-export type ChatEvent = z.infer<typeof ChatEvent>;
+const params = z.object({ conversation: z.string(), key: z.string() });
+type ByKey = { Params: z.infer<typeof params> };
 
 const MAX_CONVERSATIONS = 100;
+const MAX_RUNS = 10;
+const EVENTS = "text/event-stream; charset=utf-8";
 
 export function addChatRoute(app: FastifyInstance, newChat: () => Chat): void {
-  const chats = new Map<string, Chat>();
+  const chats = new Map<string, { chat: Chat; runs: ChatRun[] }>();
 
   /** A Map keeps its order, so the first key is the conversation that has been idle longest. */
-  function chatFor(conversation: string): Chat {
-    const chat = chats.get(conversation) ?? newChat();
+  function chatFor(conversation: string) {
+    const entry = chats.get(conversation) ?? { chat: newChat(), runs: [] };
     chats.delete(conversation);
-    chats.set(conversation, chat);
+    chats.set(conversation, entry);
     if (chats.size > MAX_CONVERSATIONS) chats.delete(chats.keys().next().value!);
-    return chat;
+    return entry;
   }
 
-  const operation = describe({
-    operationId: "chat",
-    summary: "Send a message to the agent",
-    description: "Each event is a line of `data: JSON`. The last has the type `reply` or `error`.",
-    body: Body,
-    example: { message: "list my notes", conversation: "docs" },
-    events: ChatEvent,
-  });
+  function runFor({ conversation, key }: ByKey["Params"]): ChatRun {
+    const run = chats.get(conversation)?.runs.findLast((one) => one.key === key);
+    if (run) return run;
+    const why = "The server has no record of this message, so it may not have been carried out.";
+    throw new AppError("not_found", `${why} Sending it again adds no note twice.`);
+  }
 
-  app.post("/api/chat", operation, ({ body }, reply) => {
-    const { message, key, conversation = randomUUID() } = parse(Body, body);
-    const stream = new PassThrough();
-    const emit = (event: ChatEvent): void =>
-      void stream.write(`data: ${JSON.stringify(event)}\n\n`);
-    // A comment now and then keeps a client from giving up on a slow model.
-    const beat = (): void => void stream.write(": waiting\n\n");
-    const timer = setInterval(beat, 15_000);
-    const left = new AbortController();
-    reply.raw.on("close", () => left.abort());
-    beat();
-    chatFor(conversation)
-      .send(message, { key, onProgress: emit, signal: left.signal })
-      .then((answer) => emit({ type: "reply", conversation, ...answer }))
-      .catch((error: unknown) => emit({ type: "error", ...failure(error) }))
-      .finally(() => (clearInterval(timer), stream.end()));
-    return reply.type("text/event-stream; charset=utf-8").send(stream);
+  app.post(
+    "/api/chat",
+    describe({
+      operationId: "chat",
+      summary: "Send a message to the agent",
+      description:
+        "Each event is a line of `data: JSON`. The last has the type `reply` or `error`.",
+      body: Body,
+      example: { message: "list my notes", conversation: "docs" },
+      events: ChatEvent,
+    }),
+    ({ body }, reply) => {
+      const { message, key, conversation = randomUUID() } = parse(Body, body);
+      const { chat, runs } = chatFor(conversation);
+      const run = startRun(chat, conversation, message, key);
+      if (runs.push(run) > MAX_RUNS) runs.shift();
+      return reply.type(EVENTS).send(run.follow());
+    },
+  );
+
+  app.get<ByKey>(
+    "/api/chat/:conversation/:key",
+    describe({
+      operationId: "followChat",
+      summary: "Read a message's events again, and wait for the rest",
+      params,
+      events: ChatEvent,
+      fails: ["not_found"],
+    }),
+    (request, reply) => {
+      const run = runFor(request.params);
+      return reply.type(EVENTS).send(run.follow());
+    },
+  );
+
+  app.delete<ByKey>(
+    "/api/chat/:conversation/:key",
+    describe({ operationId: "stopChat", summary: "Stop a message", params, fails: ["not_found"] }),
+    async (request) => {
+      runFor(request.params).stop();
+      return success(null);
+    },
+  );
+
+  app.addHook("onClose", async () => {
+    for (const { runs } of chats.values()) runs.forEach((run) => run.stop());
   });
 }

@@ -16,7 +16,8 @@ export function jsonSchema(schema: z.ZodType, io: "input" | "output" = "output")
 const MEANING: Record<number, string> = {
   400: "Bad input. The message names the field",
   403: "The Host or Origin is not this server's",
-  404: "There is no such note",
+  404: "There is no such note or message",
+  409: "The note has changed since the version that was sent",
   413: "The request is too large, or the store is full",
   500: "The store is damaged or cannot be used. It has been left as it is",
   502: "The summariser failed or ran out of time",

@@ -61,7 +61,7 @@ export function addRoutes(app: FastifyInstance, service: Service): void {
       body: Changes,
       example: { body: "Before 15 March" },
       data: Note,
-      fails: ["not_found", "busy"],
+      fails: ["not_found", "conflict", "busy"],
     }),
     async ({ params: { id }, body }) => success(await service.edit(id, body)),
   );
@@ -76,6 +76,18 @@ export function addRoutes(app: FastifyInstance, service: Service): void {
       fails: ["not_found", "busy"],
     }),
     async ({ params: { id } }) => success(await service.delete(id)),
+  );
+
+  app.post<ById>(
+    "/api/notes/:id/restore",
+    describe({
+      operationId: "restoreNote",
+      summary: "Bring back a deleted note",
+      params,
+      data: Note,
+      fails: ["not_found", "busy"],
+    }),
+    async ({ params: { id } }) => success(await service.restore(id)),
   );
 
   app.get(

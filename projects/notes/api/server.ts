@@ -40,11 +40,12 @@ export async function createServer({ service, newChat }: Parts): Promise<Fastify
   });
   // A form on another site can send plain text without asking first. It cannot send JSON.
   app.removeContentTypeParser("text/plain");
-  app.addHook("onRequest", async ({ headers, method }, reply) => {
+  app.addHook("onRequest", async ({ headers }, reply) => {
     reply.headers(SAFE_HEADERS);
     refuseStrangers(headers);
     // Many clients name JSON on every request, even one with no body.
-    if (method === "DELETE" && !Number(headers["content-length"])) delete headers["content-type"];
+    const hasBody = Number(headers["content-length"]) || headers["transfer-encoding"];
+    if (!hasBody) delete headers["content-type"];
   });
   app.setErrorHandler(sendFailure);
   app.setNotFoundHandler(({ method, url }) => {

@@ -11,10 +11,9 @@ import {
 } from "@langchain/langgraph";
 import { z } from "zod";
 import { clip } from "../core/text.ts";
-import { claimsADeed, isGrounded, textToSave } from "./checks.ts";
+import { earlierSource, isGrounded, smallTalk, textToSave } from "./checks.ts";
 import type { Message, Model } from "./model.ts";
 import { actionSchema, Answer, readJson, systemPrompt } from "./prompt.ts";
-import { COMMANDS } from "./router.ts";
 import { prepareQuestion, runTool, toolFor, type Tool } from "./tools.ts";
 import { account, DECLINED, type Call, type Outcome, type Turn } from "./turn.ts";
 import { mayAdd } from "./wording.ts";
@@ -60,22 +59,25 @@ export function buildGraph({ model, tools, skills, history }: AgentOptions, curr
     const asked: Message[] = [...state.messages, { role: "user", content }];
     const action = await ask(actionSchema(offered, tools, isFirst), asked);
     const chosen: Message = { role: "assistant", content: JSON.stringify(action) };
-    const earlier = history.map((message) => message.content).join("\n");
+    const earlier = history.filter(({ role }) => role === "user").map((it) => it.content);
     if (isFirst && chosen.content.length < 300) {
       history.push({ role: "user", content: clip(content, 300) }, chosen);
     }
-    if ("answer" in action) {
-      const isUseless = claimsADeed(action.answer) || !action.answer.trim();
-      return { call: null, answer: isUseless ? `I did nothing. ${COMMANDS}` : action.answer };
-    }
+    if ("answer" in action) return { call: null, answer: smallTalk(action.answer, skills) };
     const call = { name: action.use, args: action.with };
-    if (call.name === "add_note") {
-      call.args = { text: textToSave(call.args.text, turn.message, earlier, skills) };
-    }
     const next = {
       messages: [...asked, chosen],
       nextTool: action.then === call.name ? "answer" : action.then,
     };
+    if (call.name === "add_note") {
+      const source = earlierSource(call.args.text, turn.message, earlier);
+      const text = textToSave(call.args.text, source ?? turn.message, action.then, skills);
+      return {
+        ...next,
+        call: { ...call, args: { text } },
+        question: source ? `Save “${text}”?` : "",
+      };
+    }
     if (!toolFor(tools, call).ask) return { ...next, call, question: "" };
     // The note is looked up here, because a resumed node runs again and might find another.
     return {
@@ -89,6 +91,7 @@ export function buildGraph({ model, tools, skills, history }: AgentOptions, curr
   }
 
   async function act({ call }: State): Promise<Partial<State>> {
+    current().signal?.throwIfAborted();
     await runTool(tools, call!, current());
     return {};
   }

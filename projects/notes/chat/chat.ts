@@ -3,11 +3,13 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { messageOf, parse } from "../core/errors.ts";
 import { Key, type Service } from "../service/service.ts";
+import { readConsent } from "./consent.ts";
 import type { Message, Model } from "./model.ts";
 import { runRouter } from "./router.ts";
 import { loadSkills } from "./skills.ts";
 import { createTools } from "./tools.ts";
 import { account, type Outcome, type Progress, type Reply, type Turn } from "./turn.ts";
+import { isUndo, undo } from "./undo.ts";
 import { consentIn } from "./wording.ts";
 
 export const Question = z.object({
@@ -44,16 +46,21 @@ export function createChat(service: Service, { model, skillsFolder }: ChatOption
   const tools = createTools(service);
   const history: Message[] = [];
   let last: Handled | undefined;
+  let justDeleted: string | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
   async function handle(turn: Turn, previous?: Handled): Promise<Handled> {
-    const agreed = consentIn(turn.message);
-    if (agreed !== undefined && !previous?.resume) {
+    if (isUndo(turn.message)) return { by: "router", ...(await undo(service, turn, justDeleted)) };
+    if (!previous?.resume && consentIn(turn.message) !== undefined) {
       return { answer: "No question is waiting, so nothing was changed.", by: "router" };
     }
     try {
-      if (previous?.resume && agreed !== undefined) {
-        return { by: previous.by, ...(await previous.resume(agreed, turn)) };
+      if (previous?.resume) {
+        const consent = await readConsent(turn, model);
+        if (consent === "unclear") return { ...previous, notice: "Please answer yes or no." };
+        if (consent !== "other") {
+          return { by: previous.by, ...(await previous.resume(consent === "yes", turn)) };
+        }
       }
       if (!model) return await byRouter(turn, "Offline, so the command router answered.");
       if (history.length > MAX_HISTORY) history.splice(0, history.length - MAX_HISTORY / 2);
@@ -81,10 +88,12 @@ export function createChat(service: Service, { model, skillsFolder }: ChatOption
     const { onProgress: emit = () => {}, signal } = options;
     const { message, key = randomUUID() } = parse(Question, { message: text, key: options.key });
     const turn: Turn = { message, key, steps: [], emit, signal };
-    // A question is open for one message only, so a later "yes" cannot delete anything.
+    signal?.throwIfAborted();
+    // Any other request closes a question, so a later "yes" cannot delete anything.
     const previous = last;
     last = undefined;
     last = await handle(turn, previous);
+    justDeleted = turn.steps.find((it) => it.name === "delete_note" && !it.failed)?.args.note;
     const { answer, by, notice, resume } = last;
     const toolCalls = turn.steps.map(({ name, args, result, failed }) => {
       return { name, args, result, ...(failed && { failed }) };

@@ -2,7 +2,7 @@
 import { AppError, messageOf } from "../core/errors.ts";
 import { draftFrom, type Note } from "../core/note.ts";
 import { tagsIn } from "../core/tags.ts";
-import { clip, plural } from "../core/text.ts";
+import { clip, keywordsIn, plural } from "../core/text.ts";
 import type { Page, Service } from "../service/service.ts";
 import type { Call, ChatStep, Turn } from "./turn.ts";
 import { isQuestion } from "./wording.ts";
@@ -30,7 +30,7 @@ function describe({ title, body, tags }: Note, bodyLength = 100): string {
   return [text, ...unsaid].join(" ");
 }
 
-const named = (note: Note): string => `“${describe(note, 0)}” [${note.id}]`;
+export const named = (note: Note): string => `“${describe(note, 0)}” [${note.id}]`;
 
 function listing({ total, notes }: Page): string {
   const lines = notes.map((note) => `- ${describe(note)} [${note.id}]`);
@@ -49,7 +49,9 @@ export function createTools(service: Service): Tool[] {
   async function theOneNote(words: string): Promise<Note> {
     const byId = await service.get(words.replace(/^\[|\]$/g, "").toLowerCase()).catch(() => {});
     if (byId) return byId;
-    if (!words.trim()) throw new AppError("bad_input", "Say which note, by its words or its id.");
+    if (!words.trim() || (keywordsIn(words).length === 0 && /\p{Ll}/u.test(words))) {
+      throw new AppError("bad_input", "Say which note, by its words or its id.");
+    }
     const page = await service.search({ query: words, limit: SHOWN });
     if (page.total === 1) return page.notes[0];
     if (page.total === 0) throw new AppError("not_found", `No note matches “${words}”.`);
@@ -112,7 +114,8 @@ export function createTools(service: Service): Tool[] {
         return { question: `Delete ${named(note)}?`, args: { note: note.id } };
       },
       async run({ note }) {
-        return { result: `Deleted ${named(await service.delete(note))}.` };
+        const gone = await service.delete(note);
+        return { result: `Deleted ${named(gone)}.\nTo undo that, say “restore ${gone.id}”.` };
       },
     },
   ];

@@ -25,10 +25,11 @@ export const COMMANDS: Record<string, Command> = {
     run: (service, flags) => service.search(flags),
   },
   edit: {
-    usage: '--id ID [--title T] [--body B] [--tags "a, b"]',
+    usage: '--id ID [--title T] [--body B] [--tags "a, b"] [--untag T] [--version V]',
     run: (service, { id, ...changes }) => service.edit(id, changes),
   },
   delete: { usage: "--id ID", run: (service, { id }) => service.delete(id) },
+  restore: { usage: "--id ID", run: (service, { id }) => service.restore(id) },
   summarize: { usage: "[--tag T]", run: (service, flags) => service.summarize(flags) },
   stats: { usage: "", run: (service) => service.stats() },
 };

@@ -5,6 +5,7 @@ export const STATUS = {
   bad_input: 400,
   forbidden: 403,
   not_found: 404,
+  conflict: 409,
   too_large: 413,
   store_damaged: 500,
   internal: 500,
@@ -54,5 +55,10 @@ export function parse<T>(schema: z.ZodType<T>, value: unknown): T {
     error: ({ input }) => (input === undefined ? "This is required" : undefined),
   });
   if (result.success) return result.data;
-  throw new AppError("bad_input", `${firstProblem(result.error)}.`);
+  // The field's name is enough. A place in its list means nothing to someone who typed "a, b".
+  const { path, message } = result.error.issues[0];
+  throw new AppError(
+    "bad_input",
+    path.length > 0 ? `${String(path[0])}: ${message}.` : `${message}.`,
+  );
 }

@@ -23,17 +23,43 @@ function textOf(note: Note): { head: string; body: string } {
 
 const WRITTEN_WITHOUT_SPACES = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
-/** Matches at the start of a word, so that "lease" finds "leases" and not "please". */
-function matcher(word: string): (text: string) => boolean {
-  const start = stem(word);
-  if (WRITTEN_WITHOUT_SPACES.test(word)) return (text) => text.includes(start);
-  const atWordStart = new RegExp(`(?<![\\p{L}\\p{N}])${start}`, "u");
-  return (text) => text.includes(start) && atWordStart.test(text);
+type Matcher = (text: string) => boolean;
+
+const LETTER = String.raw`[\p{L}\p{M}\p{N}]`;
+
+/** Names whose symbols are part of them: C++, F#, R&D and .NET. */
+const WITH_SYMBOLS = new RegExp(
+  String.raw`(?<!${LETTER})${LETTER}+(?:\+\+|[+#](?!${LETTER})|(?:&${LETTER}+)+)|(?<!\S)\.\p{L}+`,
+  "gu",
+);
+
+function nameMatcher(name: string): Matcher {
+  const before = name.startsWith(".") ? "" : `(?<!${LETTER})`;
+  const pattern = new RegExp(before + name.replace(/[+.]/g, "\\$&"), "u");
+  return (text) => text.includes(name) && pattern.test(text);
 }
 
-function matchersFor(query: string): ((text: string) => boolean)[] {
-  const words = [keywordsIn(query), wordsIn(query)].find(({ length }) => length > 0);
-  if (words) return [...new Set(words)].map(matcher);
+/** Matches a word's other forms, and the start of a word: "leas" finds "lease" and not "please". */
+function wordMatcher(word: string, isWhole: boolean): Matcher {
+  if (WRITTEN_WITHOUT_SPACES.test(word)) return (text) => text.includes(word);
+  const root = stem(word);
+  // Only words that start like the stem are stemmed. Its last letter may be in none of them.
+  const start = root.length > 2 ? [...root].slice(0, -1).join("") : root;
+  const candidates = new RegExp(`(?<!${LETTER})${start}${LETTER}*`, "gu");
+  const fits = (other: string): boolean =>
+    (!isWhole && other.startsWith(word)) || stem(other) === root;
+  return (text) => text.includes(start) && (text.match(candidates) ?? []).some(fits);
+}
+
+function matchersFor(query: string): Matcher[] {
+  const names = fold(query).match(WITH_SYMBOLS) ?? [];
+  const rest = fold(query).replace(WITH_SYMBOLS, " ");
+  const keywords = keywordsIn(rest);
+  const words = new Set(keywords.length + names.length > 0 ? keywords : wordsIn(rest));
+  // "C" is a name, but one small letter alone is the start of a word that is being typed.
+  const isWhole = (word: string): boolean => /^\p{L}$/u.test(word) && query.trim() !== word;
+  const matchers = [...words].map((word) => wordMatcher(word, isWhole(word)));
+  if (matchers.length + names.length > 0) return [...names.map(nameMatcher), ...matchers];
   const symbols = fold(query).trim();
   return symbols ? [(text) => text.includes(symbols)] : [];
 }

@@ -18,6 +18,12 @@ export function tagsIn(text: string): string[] {
 export const withoutTags = (text: string): string =>
   text.replace(TAG_IN_TEXT, (whole) => (isTag(normalTag(whole)) ? "" : whole));
 
+/** Turns these #tags into plain words. */
+export const unmarkTags = (text: string, tags: string[]): string =>
+  text.replace(TAG_IN_TEXT, (whole, word: string) =>
+    tags.includes(normalTag(word)) ? word : whole,
+  );
+
 /** Tags as people list them: "a, b", "a; b" or "#a #b". */
 export const splitTags = (list: string): string[] =>
   list

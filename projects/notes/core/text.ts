@@ -1,4 +1,5 @@
 // Words, as search and the chat's checks compare them.
+import { stemmer } from "stemmer";
 
 /** Without case or accents, so that "cafe" finds "Café". */
 export function fold(text: string): string {
@@ -10,7 +11,7 @@ export const wordsIn = (text: string): string[] => fold(text).match(/[\p{L}\p{M}
 
 const FILLER = new Set(
   `a about all an and any anything are as at be but by can d did do does for from had has have how
-  i in is it its ll m me my note notes of on or our re s so t that the there this to ve was we were
+  i in is it its ll m me my note notes of on or our re s so t that the them there these this those to ve was we were
   what when where which who will with you your`.split(/\s+/),
 );
 
@@ -18,9 +19,8 @@ const FILLER = new Set(
 export const keywordsIn = (text: string): string[] =>
   wordsIn(text).filter((word) => !FILLER.has(word));
 
-/** Enough of an English word to match its other forms: "batteries" gives "batter". */
-export const stem = (word: string): string =>
-  word.replace(/(?<=\p{L}{4})(ies|ing|ed|y)$|(?<=\p{L}{2}(?:x|ch|sh))es$|(?<=\p{L}{2}[^s])s$/u, "");
+/** What an English word's forms share: "bake" and "baking" both give "bake". */
+export const stem = (word: string): string => stemmer(word);
 
 export const plural = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

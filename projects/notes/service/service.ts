@@ -1,12 +1,13 @@
 // The use cases. Every interface calls these, and they check their own input, so no door is laxer.
 import { randomBytes } from "node:crypto";
+import { join } from "node:path";
 import { z } from "zod";
 import { AppError, parse } from "../core/errors.ts";
 import { Changes, Draft, editNote, makeNote, Note, Tag } from "../core/note.ts";
 import { search } from "../core/search.ts";
 import { countTags, TagCounts, type Summary } from "../core/summary.ts";
 import { clip } from "../core/text.ts";
-import type { Store } from "../memory/store.ts";
+import { openStore, type Store } from "../memory/store.ts";
 import { runSummariser, type Subagent } from "../subagent/run.ts";
 
 const tag = Tag.optional().describe("Only notes with this tag");
@@ -42,10 +43,18 @@ export interface ServiceOptions {
   newId?: () => string;
 }
 
+const MAX_DELETED = 20;
+
 export function createService(store: Store, options: ServiceOptions = {}) {
   const { subagent, now = () => new Date() } = options;
   const { newId = () => randomBytes(4).toString("hex") } = options;
+  const trash = openStore(join(store.folder, "deleted"));
   let summaries: Promise<unknown> = Promise.resolve();
+
+  const keepDeleted = (note: Note): Promise<unknown> =>
+    trash.update((notes) =>
+      [...notes.filter(({ id }) => id !== note.id), note].slice(-MAX_DELETED),
+    );
 
   return {
     /** A second call with the same `key` adds nothing, and returns the first call's note. */
@@ -85,14 +94,35 @@ export function createService(store: Store, options: ServiceOptions = {}) {
       return withId(after, id);
     },
 
-    /** Returns the note that it deleted. */
+    /** Returns the note that it deleted. A copy is kept first, so that a crash cannot lose it. */
     async delete(id: string): Promise<Note> {
-      let gone: Note | undefined;
+      let gone = withId(await store.read(), id);
+      const kept = gone;
+      await keepDeleted(kept);
       await store.update((notes) => {
         gone = withId(notes, id);
         return notes.filter((note) => note !== gone);
       });
-      return gone!;
+      if (gone.updatedAt !== kept.updatedAt) await keepDeleted(gone);
+      return gone;
+    },
+
+    /** The notes that can be restored, latest last. */
+    deleted: (): Promise<readonly Note[]> => trash.read(),
+
+    async restore(id: string): Promise<Note> {
+      const note = (await trash.read()).find((one) => one.id === id);
+      if (!note) {
+        const problem = `None of the last ${MAX_DELETED} deleted notes has the id "${clip(id, 64)}".`;
+        throw new AppError("not_found", problem);
+      }
+      const after = await store.update((notes) => {
+        if (notes.some((other) => other.id === id)) return notes;
+        const place = notes.findLastIndex((other) => other.createdAt <= note.createdAt) + 1;
+        return notes.toSpliced(place, 0, note);
+      });
+      await trash.update((notes) => notes.filter((other) => other.id !== id));
+      return withId(after, id);
     },
 
     async summarize(input: unknown = {}): Promise<Summary> {

@@ -9,7 +9,7 @@ import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { loadSkills } from "../chat/skills.ts";
 import { createChat } from "../chat/chat.ts";
-import { isGrounded, textToSave } from "../chat/checks.ts";
+import { isGrounded } from "../chat/checks.ts";
 import { findModel, ollamaModel } from "../chat/model.ts";
 import { route } from "../chat/router.ts";
 import { action, newFolder, newService, scripted, titlesIn } from "./support.ts";
@@ -33,7 +33,18 @@ test("the router reads each kind of command, and guesses at nothing else", () =>
     "Summarise my work notes.": "summarize_notes work",
     "delete the lease note": "delete_note lease",
     "address of the vet": undefined,
-    "remind me where the key is": undefined,
+    "remind me where the key is": "search_notes where the key is",
+    "Remember when the lease ends?": "search_notes when the lease ends?",
+    "remember who has the key": "search_notes who has the key",
+    "Remember that café we liked?": "search_notes that café we liked?",
+    "Can you remind me of the code?": "search_notes of the code?",
+    "Remember: To Kill a Mockingbird": "add_note To Kill a Mockingbird",
+    "Remember To Kill a Mockingbird": "add_note To Kill a Mockingbird",
+    "note: that is why?": "add_note that is why?",
+    "add to do list": "add_note to do list",
+    "forget it": undefined,
+    "Forget about the whole thing": undefined,
+    "delete it": undefined,
     add: undefined,
   };
   for (const [message, expected] of Object.entries(routes)) {
@@ -49,11 +60,23 @@ test("offline, the router does the work and says so", async () => {
   assert.deepEqual([by, notice], ["router", "Offline, so the command router answered."]);
   await chat.send("add call Bo");
   assert.match((await chat.send("delete call")).answer, /2 notes match/);
+  await chat.send("delete Bo");
+  assert.equal((await chat.send("forget it")).answer, "All right. Nothing was changed.");
   assert.equal((await chat.send("delete Bo")).confirm, true);
-  await chat.send("yes");
+  assert.equal((await chat.send("yes, but not yet")).confirm, true);
+  await chat.send("Yes, go ahead");
   assert.deepEqual(await titlesIn(service), ["call Al"]);
-  await chat.send(`delete ${(await service.search()).notes[0].id}`);
-  assert.deepEqual(await titlesIn(service), []);
+  const [note] = (await service.search()).notes;
+  for (const [later, words] of [
+    [chat, "undo"],
+    [createChat(service), `restore ${note.id}`],
+  ] as const) {
+    await chat.send(`delete ${note.id}`);
+    assert.deepEqual(await titlesIn(service), []);
+    await later.send(words);
+    assert.deepEqual((await service.search()).notes, [note]);
+  }
+  assert.match((await createChat(service).send("undo")).answer, /Restore “call Bo”.*\?$/);
 });
 
 test("a model that fails at once hands over to the router", async () => {
@@ -89,7 +112,15 @@ test("a failure half way, and then a retry, add the note once", async () => {
 test("the model deletes only after a yes, and only the note that was asked about", async () => {
   const remove = action("delete_note", { note: "lease" });
   const hello = { use: "small_talk", answer: "Hello." };
-  const { chat, service } = await chatWith(["old lease"], remove, remove, hello, remove);
+  const { chat, service } = await chatWith(
+    ["old lease"],
+    remove,
+    remove,
+    { means: "other" },
+    hello,
+    remove,
+    { means: "yes" },
+  );
   for (const replies of [["no"], ["hello", "yes"]]) {
     assert.match((await chat.send("drop the lease")).answer, /^Delete “old lease”/);
     for (const reply of replies) await chat.send(reply);
@@ -97,7 +128,7 @@ test("the model deletes only after a yes, and only the note that was asked about
   }
   assert.equal((await chat.send("drop the lease")).confirm, true);
   await service.add({ title: "new lease" });
-  assert.match((await chat.send("Yes!")).answer, /^Deleted “old lease”/);
+  assert.match((await chat.send("Sounds right to me")).answer, /^Deleted “old lease”/);
   assert.deepEqual(await titlesIn(service), ["new lease"]);
 });
 
@@ -128,26 +159,39 @@ test("a tag that the user typed is used even if the model leaves it out", async 
   assert.match((await chat.send("all under #x")).answer, /^You have 1 note tagged #x/);
 });
 
-test("a claim with no tool behind it is not shown", async () => {
-  const { chat } = await chatWith([], { use: "small_talk", answer: "I've saved that for you!" });
-  assert.match((await chat.send("The gate code is 12")).answer, /^I did nothing/);
+test("a claim with no tool behind it is not shown, in any words", async () => {
+  for (const answer of ["Got it, that is saved.", "Okay, it is gone.", "C'est noté.", ""]) {
+    const { chat } = await chatWith([], { use: "small_talk", answer });
+    assert.match((await chat.send("The gate code is 12")).answer, /^Nothing was changed\. Try/);
+  }
 });
 
-test("a note is saved in the user's words when the model's are not true to them", () => {
-  const own = "the gate code is not 4471 #home";
-  const saved = (written: string) => textToSave(written, `Remember that ${own}`, "", "Use #codes");
-  assert.equal(saved("Gate code is not 4471 #codes"), "Gate code is not 4471 #codes #home");
-  assert.equal(saved(`remember that ${own}`), own);
-  assert.equal(textToSave("add oil", "remember to add oil", "", ""), "add oil");
-  const wrong = [
-    "",
-    "oil the fence",
-    "gate code is not",
-    "gate code is not 4417",
-    "gate code is 4471",
-    "gate code is not 4471 #work",
+test("a note is saved in the user's words, whatever the model writes", async () => {
+  const cases = [
+    [
+      "Remember to buy milk, eggs, bread and butter",
+      "buy milk",
+      "buy milk, eggs, bread and butter",
+    ],
+    ["The password is Blue-Otter!X", "password blue otter x", "The password is Blue-Otter!X"],
+    ["note that it is not 4471 #home", "it is 4417 #work", "it is not 4471"],
+    ["add milk, eggs, then list my notes", "milk", "milk, eggs", "list_notes"],
+    ["add milk and eggs", "milk", "milk and eggs", "list_notes"],
   ];
-  for (const written of wrong) assert.equal(saved(written), own, written);
+  for (const [message, text, saved, then] of cases) {
+    const { chat, service } = await chatWith([], action("add_note", { text }, then));
+    await chat.send(message);
+    assert.deepEqual(await titlesIn(service), [saved]);
+  }
+});
+
+test("“save that” offers the earlier message, in the user's words", async () => {
+  const add = action("add_note", { text: "gate code" });
+  const { chat, service } = await chatWith([], { use: "small_talk", answer: "" }, add);
+  await chat.send("The gate code is B-12");
+  assert.equal((await chat.send("Save that")).answer, "Save “The gate code is B-12”?");
+  await chat.send("yes");
+  assert.deepEqual(await titlesIn(service), ["The gate code is B-12"]);
 });
 
 test("a skill is the same when Notepad has saved it", async () => {

@@ -60,6 +60,37 @@ test("search ignores case, accents and endings, and puts titles first", async ()
   assert.deepEqual([total, notes.map(({ title }) => title)], [3, ["Café Noir"]]);
 });
 
+test("search finds a word's other forms, and keeps the symbols of a name", async () => {
+  const service = newService();
+  for (const title of ["Baking", "C++17 book", "C# course", "Cats run", "ASP.NET", "Network"])
+    await service.add({ title });
+  const expected = {
+    bake: "Baking",
+    running: "Cats run",
+    "C++": "C++17 book",
+    "c#": "C# course",
+    ".net": "ASP.NET",
+  };
+  for (const [query, title] of Object.entries(expected))
+    assert.deepEqual(
+      (await service.search({ query })).notes.map((it) => it.title),
+      [title],
+      query,
+    );
+});
+
+test("an edit of an old version is refused, and a tag in the text can be removed", async () => {
+  const service = newService({ now: () => new Date(0) });
+  const { id, updatedAt: version } = await service.add({
+    title: "Tap #Home #diy",
+    body: "At #home.",
+  });
+  const { title, body, tags } = await service.edit(id, { untag: "home", version });
+  assert.deepEqual([title, body, tags], ["Tap #diy", "At home.", ["diy"]]);
+  await assert.rejects(service.edit(id, { body: "Late", version }), { code: "conflict" });
+  assert.equal((await service.edit(id, { body: "Any" })).body, "Any");
+});
+
 test("an edit keeps given tags, and drops one that the text has lost", async () => {
   const service = newService();
   const { id } = await service.add({ title: "Plan #draft", body: "Soon", tags: ["work"] });

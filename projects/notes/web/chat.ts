@@ -1,20 +1,18 @@
 // The chat page. It draws each event as it arrives, and keeps the conversation for this tab.
-import type { ChatEvent } from "../api/chat-route.ts";
+import type { ChatEvent } from "../api/chat-run.ts";
+import { forgetSession, pendingPath, saveSession, session, type Entry } from "./chat-session.ts";
 import { element, field, find, request } from "./page.ts";
-
-type Entry = ChatEvent | { type: "you"; text: string };
 
 const log = find("#log");
 const form = find<HTMLFormElement>("#ask");
 const input = field(form, "message");
 
-const saved = JSON.parse(sessionStorage.getItem("chat-v1") ?? "{}");
-const conversation: string = saved.conversation ?? crypto.randomUUID();
-const entries: Entry[] = saved.entries ?? [];
-let running: AbortController | undefined;
+let isRunning = false;
 
 const button = (label: string, className: string, onclick: () => void): HTMLElement =>
   element("button", { type: "button", className, onclick }, label);
+
+const scrollToEnd = (): void => scrollTo({ top: document.body.scrollHeight });
 
 /** Every second part is code. */
 const withCode = (parts: string[]): (Node | string)[] =>
@@ -58,11 +56,13 @@ function draw(entry: Entry): void {
     tool?.classList.add(entry.failed ? "failed" : "done");
     if (tool) find("pre", tool).textContent = entry.result;
   } else if (entry.type === "error") {
-    log.append(element("p", { className: "problem" }, entry.error));
+    showProblem(entry.error);
   } else {
     log.append(answerBlock(entry.answer));
     if (entry.notice)
       log.append(element("p", { className: "notice" }, ...withCode(entry.notice.split("`"))));
+    const deletion = entry.toolCalls.find((it) => it.name === "delete_note" && !it.failed);
+    if (deletion) offer(button("Undo", "", () => send(`restore ${deletion.args.note}`)));
     if (entry.confirm)
       offer(
         button("Yes", "danger", () => send("yes")),
@@ -77,9 +77,10 @@ function offer(...buttons: HTMLElement[]): void {
 
 function add(entry: Entry): void {
   draw(entry);
-  entries.push(entry);
-  sessionStorage.setItem("chat-v1", JSON.stringify({ conversation, entries: entries.slice(-200) }));
-  scrollTo({ top: document.body.scrollHeight });
+  session.entries.push(entry);
+  if (entry.type === "reply" || entry.type === "error") session.pending = undefined;
+  saveSession();
+  scrollToEnd();
 }
 
 async function* eventsIn(response: Response): AsyncGenerator<ChatEvent> {
@@ -92,39 +93,52 @@ async function* eventsIn(response: Response): AsyncGenerator<ChatEvent> {
   }
 }
 
-function setRunning(controller?: AbortController): void {
-  running = controller;
-  log.classList.toggle("thinking", Boolean(controller));
-  find("#stop").hidden = !controller;
-  find("#send").hidden = Boolean(controller);
+function setRunning(running: boolean): void {
+  isRunning = running;
+  log.classList.toggle("thinking", running);
+  find("#stop").hidden = !running;
+  find("#send").hidden = running;
+}
+
+function showProblem(text: string): void {
+  log.append(element("p", { className: "problem" }, text));
+}
+
+/** Shows the pending message's events. If they break off it stays pending, and a reload asks again. */
+async function follow(response: Promise<Response>): Promise<void> {
+  const { message, key } = session.pending!;
+  let problem = "The connection broke before the reply. Trying again adds no note twice.";
+  setRunning(true);
+  try {
+    for await (const event of eventsIn(await response)) add(event);
+  } catch (error) {
+    if (!(error instanceof TypeError)) problem = (error as Error).message;
+  }
+  if (session.pending) showProblem(problem);
+  if (session.entries.at(-1)?.type !== "reply") {
+    offer(button("Try again", "", () => send(message, key)));
+  }
+  setRunning(false);
+  scrollToEnd();
+  input.focus();
 }
 
 /** A retry sends the same key, so a note that was saved before the failure is not saved again. */
-async function send(message: string, key = crypto.randomUUID()): Promise<void> {
-  if (running) return;
-  const stop = new AbortController();
-  setRunning(stop);
-  add({ type: "you", text: message });
-  try {
-    const response = await request(
-      "POST",
-      "/api/chat",
-      { message, conversation, key },
-      { signal: stop.signal },
-    );
-    for await (const event of eventsIn(response)) add(event);
-  } catch (cause) {
-    const error = stop.signal.aborted ? "Stopped." : (cause as Error).message;
-    add({ type: "error", status: "error", code: "internal", error });
-    offer(button("Try again", "", () => send(message, key)));
+async function send(message: string, key: string = crypto.randomUUID()): Promise<void> {
+  if (isRunning) return;
+  if (session.pending && session.pending.key !== key) {
+    add({ type: "error", status: "error", code: "internal", error: "This message got no reply." });
   }
-  setRunning();
-  input.focus();
+  session.pending = { message, key };
+  add({ type: "you", text: message });
+  const body = { message, key, conversation: session.conversation };
+  // With `keepalive`, the request is delivered even if the page is left at once.
+  await follow(request("POST", "/api/chat", body, { keepalive: true }));
 }
 
 form.onsubmit = (event) => {
   event.preventDefault();
-  if (running || !input.value.trim()) return;
+  if (isRunning || !input.value.trim()) return;
   void send(input.value.trim());
   form.reset();
 };
@@ -133,14 +147,19 @@ input.onkeydown = (event) => {
   event.preventDefault();
   form.requestSubmit();
 };
-find("#stop").onclick = () => running?.abort();
+find("#stop").onclick = () =>
+  request("DELETE", pendingPath()).catch((error) => showProblem(error.message));
 find("#reset").onclick = () => {
-  sessionStorage.removeItem("chat-v1");
+  forgetSession();
   location.reload();
 };
 for (const suggestion of find("#suggestions").querySelectorAll("button")) {
   suggestion.onclick = () => send(suggestion.innerText);
 }
 
-entries.forEach(draw);
-scrollTo({ top: document.body.scrollHeight });
+// The server sends a pending message's events from the first, so those that are here go.
+if (session.pending)
+  session.entries.splice(session.entries.findLastIndex((it) => it.type === "you") + 1);
+session.entries.forEach(draw);
+if (session.pending) void follow(request("GET", pendingPath()));
+scrollToEnd();

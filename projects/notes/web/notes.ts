@@ -3,7 +3,9 @@ import type { Note } from "../core/note.ts";
 import type { Summary } from "../core/summary.ts";
 import type { Page, Stats } from "../service/service.ts";
 import { card } from "./card.ts";
-import { data, element, field, find, say, tinted } from "./page.ts";
+import { pendingPath, session } from "./chat-session.ts";
+import { openEditor } from "./editor.ts";
+import { data, element, field, find, request, say, tinted } from "./page.ts";
 
 const PAGE = 48;
 const MAX_TAGS_SHOWN = 30;
@@ -85,44 +87,31 @@ function filter(name: string): void {
   void attempt(load);
 }
 
-/** Opens a dialog, which stays open with the reason if `work` fails. */
-function open(dialog: HTMLDialogElement, note: Note, work: () => Promise<unknown>): void {
+async function refreshAround({ id }: Note): Promise<void> {
+  await attempt(load);
+  (find(`#note-${id} .edit`) ?? find(".note .edit") ?? search).focus({ preventScroll: true });
+}
+
+function edit(note: Note): void {
+  openEditor(note, () => refreshAround(note));
+}
+
+/** The dialog stays open with the reason if the deletion fails. */
+function remove(note: Note): void {
+  const dialog = find<HTMLDialogElement>("#remover");
   const problem = find(".problem", dialog);
   say(problem);
+  find("blockquote", dialog).textContent = note.title;
   find("[data-close]", dialog).onclick = () => dialog.close();
   find("form", dialog).onsubmit = (event) => {
     event.preventDefault();
     void attempt(async () => {
-      await work();
+      await data("DELETE", `/api/notes/${note.id}`);
       dialog.close();
-      await attempt(load);
-      (find(`#note-${note.id} .edit`) ?? find(".note .edit") ?? search).focus({
-        preventScroll: true,
-      });
+      await refreshAround(note);
     }, problem);
   };
   dialog.showModal();
-}
-
-function edit(note: Note): void {
-  const dialog = find<HTMLDialogElement>("#editor");
-  const texts = { title: note.title, body: note.body, tags: note.tags.join(", ") };
-  const fields = Object.entries(texts).map(([name, value]) =>
-    Object.assign(field(dialog, name), { value }),
-  );
-  const before = fields.map(({ value }) => value);
-  find("code", dialog).textContent = note.id;
-  open(dialog, note, async () => {
-    // Only what was changed is sent, so an edit made elsewhere to another field survives.
-    const changed = fields.filter(({ value }, index) => value !== before[index]);
-    const changes = Object.fromEntries(changed.map(({ name, value }) => [name, value]));
-    if (changed.length > 0) await data("PATCH", `/api/notes/${note.id}`, changes);
-  });
-}
-
-function remove(note: Note): void {
-  find("#remover blockquote").textContent = note.title;
-  open(find("#remover"), note, () => data("DELETE", `/api/notes/${note.id}`));
 }
 
 // The key changes with the text, so a double click or a retry adds one note.
@@ -170,3 +159,13 @@ document.onkeydown = (event) => {
 // A command or the chat may have changed the notes while you were in another window.
 window.onfocus = () => attempt(load);
 await attempt(load);
+
+// You may have left the chat before its reply, and its note is then still on the way.
+if (session.pending) {
+  try {
+    await (await request("GET", pendingPath())).text();
+    await attempt(load);
+  } catch {
+    say(find("#problem"), "Your last chat message got no reply. Open Chat to send it again.");
+  }
+}

@@ -24,6 +24,18 @@ export function say(place: HTMLElement, text = ""): void {
   place.hidden = !text;
 }
 
+export class RequestError extends Error {
+  code?: string;
+}
+
+/** The API starts a message with the field's name. A person knows the field by its label. */
+function withLabel(message: string): string {
+  const labels: Record<string, string> = { title: "Title", body: "Details", tags: "Tags" };
+  return message.replace(/^([a-z]+): /, (_, name: string) =>
+    labels[name] ? `${labels[name]}: ` : "",
+  );
+}
+
 /** A request to the API. It throws an error whose message can be shown as it is. */
 export async function request(method: string, path: string, body?: object, init: RequestInit = {}) {
   const headers = { "content-type": "application/json", ...init.headers };
@@ -35,8 +47,9 @@ export async function request(method: string, path: string, body?: object, init:
   }).catch((cause: unknown) => {
     throw new Error("The server does not answer. Start it again, then try once more.", { cause });
   });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
+  if (response.ok) return response;
+  const { error, code } = await response.json();
+  throw Object.assign(new RequestError(withLabel(error)), { code });
 }
 
 export const data = async <T>(...args: Parameters<typeof request>): Promise<T> =>

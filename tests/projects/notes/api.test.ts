@@ -1,5 +1,6 @@
 // The notes server on a real socket: against its OpenAPI document, and in a real browser.
 import assert from "node:assert/strict";
+import { EventEmitter, once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import addFormats from "ajv-formats";
@@ -28,11 +29,14 @@ test("every operation's replies conform to the OpenAPI document", async (t) => {
 
   async function call(status, method, path, { id = "", query = "", body, headers } = {} as any) {
     const operation = paths[path][method];
-    const response = await fetch(url + path.replace("{id}", id) + query, {
-      method: method.toUpperCase(),
-      headers: { "content-type": "application/json", ...headers },
-      body: typeof body === "string" ? body : JSON.stringify(body),
-    });
+    const response = await fetch(
+      url + path.replace("{id}", id).replace("{conversation}/{key}", id) + query,
+      {
+        method: method.toUpperCase(),
+        headers: { "content-type": "application/json", ...headers },
+        body: typeof body === "string" ? body : JSON.stringify(body),
+      },
+    );
     const text = await response.text();
     const type = response.headers.get("content-type").split(";")[0];
     assert.equal(response.status, status, `${method} ${path}: ${text}`);
@@ -68,11 +72,20 @@ test("every operation's replies conform to the OpenAPI document", async (t) => {
   await call(400, "get", one, { id: "%zz" });
   await call(200, "patch", one, { id, body: { body: "Green" } });
   await call(400, "patch", one, { id, body: {} });
+  await call(409, "patch", one, { id, body: { body: "Late", version: data.updatedAt } });
+  await call(200, "delete", one, { id });
+  await call(200, "post", `${one}/restore`, { id });
   await call(200, "get", "/api/summary");
   await call(200, "delete", one, { id });
   for (const method of ["get", "delete"]) await call(404, method, one, { id });
   await call(404, "patch", one, { id, body: { body: "" } });
-  const events = await call(200, "post", "/api/chat", { body: { message: "add milk" } });
+  const events = await call(200, "post", "/api/chat", {
+    body: { message: "add milk", conversation: "c", key: "m" },
+  });
+  const run = "/api/chat/{conversation}/{key}";
+  assert.deepEqual(await call(200, "get", run, { id: "c/m" }), events);
+  await call(200, "delete", run, { id: "c/m" });
+  await call(404, "get", run, { id: "c/other" });
   assert.deepEqual(
     events.map(({ type }) => type),
     ["call", "result", "reply"],
@@ -152,11 +165,11 @@ describe("in Chromium", () => {
     await editor.getByLabel("Details").fill("By March");
     await editor.getByLabel("Tags").fill("a/b");
     await press("Save");
-    await editor.getByText("A tag has a letter").waitFor();
+    await editor.getByText("Tags: “a/b” is not a tag").waitFor();
     await editor.getByLabel("Tags").fill("money");
     await press("Save");
     await page.locator(".note").getByText("By March").waitFor();
-    assert.deepEqual((await service.search({ query: "march" })).notes[0].tags, ["money", "home"]);
+    assert.deepEqual((await service.search({ query: "march" })).notes[0].tags, ["money"]);
 
     await press("Delete Renew the lease");
     await press("Keep it");
@@ -170,6 +183,87 @@ describe("in Chromium", () => {
     await title.press("Enter");
     await page.getByText("The server does not answer").waitFor();
     assert.equal(await title.inputValue(), "Not lost");
+  });
+
+  test("the editor loses neither what was typed nor another tab's edit", async (t) => {
+    const { url, service } = await start(t);
+    const { id } = await service.add({ title: "Plan", body: "First" });
+    const { page, press, inspect } = await visit(t, url, "/");
+    const details = page.getByRole("dialog").getByLabel("Details");
+    await press("Edit Plan");
+    await details.fill("Mine");
+    for (let times = 0; times < 3; times++) await page.keyboard.press("Escape");
+    await page.getByText("Your changes are not saved").waitFor();
+    await press("Keep editing");
+    const other = await visit(t, url, "/");
+    await other.press("Edit Plan");
+    await other.page.getByRole("dialog").getByLabel("Title").fill("Plan B");
+    await other.page.getByRole("dialog").getByLabel("Details").fill("Theirs");
+    await other.press("Save");
+    await other.page.locator(".note").getByText("Theirs").waitFor();
+    await press("Save");
+    await page.getByText("Details: Theirs").waitFor();
+    await inspect();
+    assert.deepEqual(
+      [await details.inputValue(), (await service.get(id)).body],
+      ["Mine", "Theirs"],
+    );
+    await press("Replace it with mine");
+    await page.locator(".note").getByText("Mine").waitFor();
+    assert.deepEqual(await titlesIn(service), ["Plan B"]);
+
+    await press("Edit Plan B");
+    await details.fill("Rescued");
+    await service.delete(id);
+    await press("Save");
+    await press("Save as a new note");
+    await page.locator(".note").getByText("Rescued").waitFor();
+  });
+
+  test("a message is finished after a reload or a visit to the notes, and Stop stops it", async (t) => {
+    const calls = new EventEmitter();
+    const model = (_messages, _format, signal) =>
+      new Promise((resolve, reject) => {
+        signal.addEventListener("abort", reject);
+        calls.emit("call", () => resolve(JSON.stringify(action("add_note", { text: "" }))));
+      });
+    const { url, service, close } = await start(t, { model });
+    const { page, press } = await visit(t, url, "/chat", { viewport: { width: 390, height: 500 } });
+    async function say(text) {
+      await page.getByLabel("Message").fill(text);
+      const [[answer]] = await Promise.all([once(calls, "call"), press("Send")]);
+      return answer;
+    }
+    await say("Remember to wait");
+    await press("Stop");
+    await page.getByText("Stopped. Nothing was changed.").waitFor();
+    const answerGas = await say("Remember to pay the gas bill");
+    await page.reload();
+    answerGas();
+    await page.locator(".answer").getByText("Saved “pay the gas bill”").waitFor();
+    const answerRent = await say("Remember to pay the rent");
+    await page.getByRole("link", { name: "Notes", exact: true }).last().click();
+    await page.getByRole("heading", { name: "pay the gas bill" }).waitFor();
+    answerRent();
+    await page.getByRole("heading", { name: "pay the rent" }).waitFor();
+    assert.deepEqual(await titlesIn(service), ["pay the rent", "pay the gas bill"]);
+
+    await page.goto(`${url}/chat`);
+    await say("Remember to call Al");
+    await page.goto("about:blank");
+    await close();
+    const restarted = await serve(
+      { service, newChat: () => createChat(service) },
+      new URL(url).port,
+    );
+    t.after(restarted.close);
+    await page.goto(url);
+    await page.getByText("Your last chat message got no reply").waitFor();
+    await page.goto(`${url}/chat`);
+    await page.waitForFunction(`document.querySelector(".choices")?.getBoundingClientRect().bottom
+      <= document.querySelector("#ask").getBoundingClientRect().top`);
+    await press("Try again");
+    await page.locator(".answer").getByText("Saved “call Al”").waitFor();
   });
 
   test("the chat shows tool calls and asks before deleting, on a phone in the dark", async (t) => {
