@@ -1,9 +1,21 @@
 // The door to every npm script: `node scripts/run.mjs ENTRY.ts [arguments]`.
 // It runs before any package is installed, so it imports none until it has installed them.
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { checkNode } from "./setup/node-version.mjs";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { finishUpdate } from "./course/finish-update.mjs";
 
+// Before any other import, since an update that was killed may have replaced only some of them.
+try {
+  if (finishUpdate(fileURLToPath(new URL("..", import.meta.url)))) {
+    console.error(
+      "An update was cut short. Its files are now in place, and `npm run update` completes it.",
+    );
+  }
+} catch (error) {
+  console.error(`An update cannot be finished (${error}). Fix that, and run \`npm run update\`.`);
+  process.exit(1);
+}
+const { checkNode } = await import("./setup/node-version.mjs");
 checkNode();
 const [entry] = process.argv.splice(2, 1);
 const { ensurePackages, packFolderIn, root } = await import("./setup/packages.mjs");

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { command } from "../../lib/kit/system/command.ts";
+import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { root, settings, userPath } from "../../lib/kit/system/settings.ts";
 import { isGitUrl } from "./files.ts";
 import { update, type Updated } from "./update.ts";
@@ -11,6 +12,7 @@ Take a newer version of the course and keep your edits. Save and close your note
   npm run update                 from the same place as last time, or from where you cloned
   npm run update -- SOURCE       from a folder, a zip file, a tarball or a git URL
 
+  --into DIR   update the copy in DIR from this one, when its own command does not start
   --dry-run    say what would change, and change nothing
   --json       print [{path, action, clashes}]`;
 
@@ -23,16 +25,26 @@ function describe({ path, action, clashes }: Updated): string {
   return `${action.padEnd(8)} ${path}${remark}`;
 }
 
-const flags = { "dry-run": { type: "boolean" }, json: { type: "boolean" } } as const;
+const flags = {
+  into: { type: "string" },
+  "dry-run": { type: "boolean" },
+  json: { type: "boolean" },
+} as const;
 
 await command(help, flags, ({ values, positionals: [named] }) => {
-  const source = named && !isGitUrl(named) ? userPath(named) : named;
+  const target = values.into === undefined ? root : userPath(values.into);
+  const isOther = target !== root;
+  if (!existsSync(join(target, "notebooks"))) {
+    throw new WorkbookError(`${target} does not hold the course.`, "Name the older copy's folder.");
+  }
+  const given = named && !isGitUrl(named) ? userPath(named) : named;
+  const source = given ?? (isOther ? root : undefined);
   const backups = join(
-    settings.workspaceDir,
+    isOther ? join(target, "workspace") : settings.workspaceDir,
     "updates",
     new Date().toISOString().replace(/[:.]/g, "-"),
   );
-  const changes = update(root, { source, backups, dryRun: values["dry-run"] });
+  const changes = update(target, { source, backups, dryRun: values["dry-run"] });
   if (values.json) return console.log(JSON.stringify(changes));
   if (changes.length === 0) return console.log("The course is up to date.");
 

@@ -5,6 +5,7 @@ import { writeFileSync } from "atomically";
 import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { readBaseline, writeBaseline } from "./baseline.ts";
 import { modeFor, readCommit, readSource, type Files } from "./files.ts";
+import { fingerprint, finishUpdate, STAGING } from "./finish-update.mjs";
 import { askGit, courseBranch, courseCommit, git, isClone } from "./git.ts";
 import { mergeFile, type Change } from "./merge-file.ts";
 
@@ -24,6 +25,7 @@ export interface UpdateOptions {
 }
 
 export function update(dir: string, options: UpdateOptions): Updated[] {
+  if (!options.dryRun) finishUpdate(dir);
   const baseline = readBaseline(dir);
   const source = options.source ?? baseline?.source;
   if (source === resolve(dir)) {
@@ -45,12 +47,10 @@ export function update(dir: string, options: UpdateOptions): Updated[] {
         change.action === "kept" ? ["course", newer.get(path)] : ["before", mine];
       if (content) writeFileSync(join(options.backups, folder, path), content);
     }
-    for (const { path, change } of changes) {
-      if (change.action === "removed") rmSync(join(dir, path));
-      else if (change.action !== "kept") {
-        writeFileSync(join(dir, path), change.content, { mode: modeFor(change.content) });
-      }
-    }
+    // Remembered now, so that after a kill the command needs no SOURCE.
+    if (source !== baseline?.source) writeBaseline(dir, { ...baseline, files: older, source });
+    stage(dir, changes);
+    finishUpdate(dir);
     if (branch) followBranch(dir, branch);
     // Last, so that an update which is cut short can simply be run again.
     const commit = baseline && !baseline.commit ? undefined : courseCommit(dir);
@@ -61,6 +61,22 @@ export function update(dir: string, options: UpdateOptions): Updated[] {
     action: change.action,
     clashes: change.action === "merged" ? change.clashes : undefined,
   }));
+}
+
+/** Writes the new files to one side, and then the plan. Until that exists, nothing has changed. */
+function stage(dir: string, changes: { path: string; mine?: Buffer; change: Change }[]): void {
+  const staging = join(dir, STAGING);
+  rmSync(staging, { recursive: true, force: true });
+  const taken = changes.filter(({ change }) => change.action !== "kept");
+  const steps = taken.map(({ path, mine, change }, index) => {
+    if ("content" in change) {
+      writeFileSync(join(staging, String(index)), change.content, {
+        mode: modeFor(change.content),
+      });
+    }
+    return { path, was: fingerprint(mine), isRemoved: change.action === "removed" };
+  });
+  writeFileSync(join(staging, "plan.json"), JSON.stringify({ version: 1, steps }));
 }
 
 function readOwn(path: string): Buffer | undefined {
