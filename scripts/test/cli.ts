@@ -28,7 +28,18 @@ async function twinResult(lesson: Lesson): Promise<Result> {
   return { name: `${lesson.slug} equals lib/`, ok: !problems.length, detail: problems.join("\n") };
 }
 
-async function lessonResults(): Promise<Result[]> {
+const SLOWEST_SHOWN = 15;
+
+function printSlowest(seconds: Record<string, number>): void {
+  const slowest = Object.entries(seconds).sort(([, a], [, b]) => b - a);
+  if (slowest.length < 2) return;
+  console.log("The slowest, in seconds:");
+  for (const [name, time] of slowest.slice(0, SLOWEST_SHOWN)) {
+    console.log(`${time.toFixed(0).padStart(5)}  ${name}`);
+  }
+}
+
+async function lessonResults(seconds: Record<string, number>): Promise<Result[]> {
   const lessons = unsolvedLessons();
   const results: Result[][] = [];
   const waiting = lessons.entries();
@@ -36,9 +47,11 @@ async function lessonResults(): Promise<Result[]> {
     for (const [index, lesson] of waiting) {
       const { number, slug, notebook, hasAnswers } = lesson;
       if (hasAnswers) console.log(`${slug} holds your answers, so it is tested as it came.`);
+      const start = performance.now();
       const twins = await twinResult(lesson);
       results[index] = [twins, ...(await runLesson({ ...findTargets([number])[0], notebook }))];
-      console.log(`Ran ${slug}.`);
+      seconds[slug] = (performance.now() - start) / 1000;
+      console.log(`Ran ${slug} in ${seconds[slug].toFixed(0)} s.`);
     }
   }
   await Promise.all(Array.from({ length: LESSONS_AT_ONCE }, work));
@@ -62,9 +75,10 @@ await command(help, { quick: { type: "boolean" } }, async ({ values, positionals
     throw new WorkbookError(`No ${kind} has "${words[0]}" in its path.`, "Look under tests/.");
   }
   await setUpForTests();
+  const lessonSeconds: Record<string, number> = {};
   const lessons = values.quick
     ? () => Promise.all(unsolvedLessons().map(twinResult))
-    : lessonResults;
+    : () => lessonResults(lessonSeconds);
   const [tally, results] = await Promise.all([
     runUnitTests(files),
     words.length > 0 ? [] : lessons(),
@@ -73,5 +87,6 @@ await command(help, { quick: { type: "boolean" } }, async ({ values, positionals
     printResult(result);
     tally[result.ok ? "passed" : "failed"] += 1;
   }
+  printSlowest({ ...tally.seconds, ...lessonSeconds });
   printTotal(tally.passed, tally.failed);
 });

@@ -7,10 +7,14 @@ import { join, posix } from "node:path";
 import { root, withoutEnvFile } from "../../lib/kit/system/settings.ts";
 import { withWorkspace } from "../lessons/session.ts";
 
-export interface Tally {
+export interface TestReport {
   passed: number;
   failed: number;
+  /** How long each file took, by its path. */
+  seconds: Record<string, number>;
 }
+
+const REPORTER = new URL("reporter.mjs", import.meta.url);
 
 /** Some files start a kernel or a browser, and a laptop has room for only a few of those. */
 const MAX_AT_ONCE = 3;
@@ -42,14 +46,14 @@ export function isQuick(testFile: string): boolean {
   return !SLOW_FOLDERS.test(testFile);
 }
 
-export function runUnitTests(files: string[]): Promise<Tally> {
+export function runUnitTests(files: string[]): Promise<TestReport> {
   return withWorkspace(async (workspace) => {
-    const report = join(workspace, "report.tap");
+    const report = join(workspace, "report.json");
     const args = [
       ...["--import", "tsx", "--test"],
       `--test-concurrency=${Math.min(availableParallelism(), MAX_AT_ONCE)}`,
       ...["--test-reporter=spec", "--test-reporter-destination=stdout"],
-      ...["--test-reporter=tap", `--test-reporter-destination=${report}`],
+      ...[`--test-reporter=${REPORTER}`, `--test-reporter-destination=${report}`],
     ];
     const env = { ...process.env, ...withoutEnvFile(), WORKSPACE_DIR: workspace };
     const child = spawn(process.execPath, [...args, ...files], {
@@ -58,11 +62,9 @@ export function runUnitTests(files: string[]): Promise<Tally> {
       stdio: "inherit",
     });
     const [code] = await once(child, "exit");
-    const tap = existsSync(report) ? readFileSync(report, "utf8") : "";
-    const count = (word: string) =>
-      Number(new RegExp(`^# ${word} (\\d+)$`, "m").exec(tap)?.[1] ?? 0);
+    const written = existsSync(report) && readFileSync(report, "utf8");
+    const found: TestReport = written ? JSON.parse(written) : { passed: 0, failed: 0, seconds: {} };
     // A runner that crashed has counted nothing, and that is a failure too.
-    const failed = Math.max(count("fail") + count("cancelled"), code === 0 ? 0 : 1);
-    return { passed: count("pass"), failed };
+    return { ...found, failed: Math.max(found.failed, code === 0 ? 0 : 1) };
   });
 }
