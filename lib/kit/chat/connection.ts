@@ -1,4 +1,5 @@
 // Where chat requests go: to a live Ollama, or to a lesson's recorded replies.
+import type { Source } from "./replay/index.ts";
 import { findChatModel } from "../services/ollama/models.ts";
 import { WorkbookError } from "../system/errors.ts";
 import { noteModel } from "../system/models-used.ts";
@@ -19,11 +20,6 @@ export interface LessonReplies {
   model: string;
   /** Why the model is not the one that the learner may expect. */
   reason?: string;
-}
-
-export interface Source {
-  baseUrl: string;
-  model: string;
 }
 
 const NOT_CHAT_URL =

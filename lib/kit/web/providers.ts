@@ -23,8 +23,7 @@ export interface Search {
 
 const ATTEMPTS = 3;
 /** Someone is waiting for an answer, so a longer pause is reported instead of taken. */
-/** Wikipedia is reported to ask for up to 39. */
-const MAX_WAIT_SECONDS = 45;
+const MAX_WAIT_SECONDS = 45; // Wikipedia is reported to ask for up to 39.
 
 const WikipediaReply = z.union([
   z.object({ error: z.object({ code: z.string(), info: z.string().default("") }) }),
