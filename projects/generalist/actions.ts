@@ -28,7 +28,7 @@ export const calculate: Action = {
     ],
   ],
   async run(expression) {
-    // The calculator's errors are worded for a user, but here it is the model that can mend them.
+    // The calculator's errors are worded for a user, but here it is the model that can fix them.
     const value = await evaluate(expression).catch((error: unknown) => {
       throw new Error(messageOf(error));
     });

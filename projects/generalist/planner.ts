@@ -15,7 +15,7 @@ export interface Outcome {
   notes?: string[];
 }
 
-/** A tool or a subgraph. It throws an Error for the model to mend, or a WorkbookError for the user. */
+/** A tool or a subgraph. It throws an Error for the model to fix, or a WorkbookError for the user. */
 export interface Action {
   name: string;
   /** Without one, only code can choose this action. */
@@ -36,7 +36,7 @@ export interface Move {
 
 export interface PlannerStep extends Outcome {
   move: Move;
-  /** "blocked" is a failure that only the user can mend, such as a missing capability. */
+  /** "blocked" is a failure that only the user can fix, such as a missing capability. */
   status: "done" | "failed" | "blocked";
 }
 

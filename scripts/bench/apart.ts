@@ -11,8 +11,5 @@ export async function runApart<T>(script: string, ...args: string[]): Promise<T>
   const child = spawn(process.execPath, argv, { stdio: ["ignore", "pipe", "inherit"] });
   const [printed, [code]] = await Promise.all([text(child.stdout), once(child, "exit")]);
   if (code === 0) return JSON.parse(printed.trim().split("\n").at(-1)!) as T;
-  throw new WorkbookError(
-    `Measuring ${args[0]} failed.`,
-    "Mend the cause above, and run it again.",
-  );
+  throw new WorkbookError(`Measuring ${args[0]} failed.`, "Fix the cause above, and run it again.");
 }

@@ -65,7 +65,7 @@ async function timeConversation(name: string, start: Start): Promise<number[]> {
     let answer = "";
     times.push(1000 * (await seconds(async () => (answer = await takeTurn()))));
     if (answer.includes("408")) continue;
-    throw new WorkbookError(`On the stub, ${name} answered "${answer}".`, "Mend it, or the stub.");
+    throw new WorkbookError(`On the stub, ${name} answered "${answer}".`, "Fix it, or the stub.");
   }
   return times;
 }

@@ -15,7 +15,7 @@ export function git(dir: string, ...args: string[]): Buffer {
     throw new WorkbookError("git is not installed.", "Install it, or update from a zip file.");
   }
   const reason = run.error?.message ?? run.stderr.toString().trim();
-  throw new WorkbookError(`git ${args[0]} failed: ${reason}\n`, "Mend that, and try again.");
+  throw new WorkbookError(`git ${args[0]} failed: ${reason}\n`, "Fix that, and try again.");
 }
 
 /** The answer to a question that may have none. */

@@ -3,7 +3,7 @@ import { CHECKS } from "./checks.ts";
 import { checkLive, diagnose, type Finding } from "./diagnose.ts";
 
 const HELP = `
-Checks each part of the course, runs one cell, and says how to mend whatever is wrong.
+Checks each part of the course, runs one cell, and says how to fix whatever is wrong.
 
 npm run doctor -- [--live] [--json]
 

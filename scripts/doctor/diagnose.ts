@@ -13,7 +13,7 @@ export interface Finding {
   name: string;
   ok: boolean;
   detail: string;
-  /** Empty when there is nothing to mend. */
+  /** Empty when there is nothing to fix. */
   fix: string;
 }
 

@@ -65,7 +65,7 @@ export async function ensurePackages(packFolder, course = root) {
       : `Installing the npm packages (${packFolder ? "from the pack" : "a download of about 200 MB"})…`,
   );
   const touch = setInterval(() => writeFileSync(marker, `${process.pid}`), 1000);
-  // A half-unpacked package looks installed, so only `npm ci` mends an interrupted install.
+  // A half-unpacked package looks installed, so only `npm ci` repairs an interrupted install.
   const verb = !hasLockfile ? ["install"] : cutShort ? ["ci"] : ["install", "--no-save"];
   const args = [...verb, "--include=dev", "--ignore-scripts"];
   /** @type {string} */

@@ -1,4 +1,4 @@
-// What the browser cannot mend by splitting downwards: figures that are too wide, and drawings.
+// What the browser cannot fix by splitting downwards: figures that are too wide, and drawings.
 import {
   FIGURE_MIME,
   figureIn,

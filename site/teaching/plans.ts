@@ -16,7 +16,7 @@ export interface Slot {
 
 export interface Sitting {
   minutes: number;
-  /** The minutes for finding seats and mending set-ups. */
+  /** The minutes for finding seats and fixing set-ups. */
   setUp: number;
   /** The lessons to teach, the most wanted first. Any that do not fit are left out. */
   wanted: string[];

@@ -21,7 +21,7 @@ const PROBES: Record<string, () => Promise<Finding> | Finding> = {
   Workspace: workspace,
 };
 
-/** Tries every part, even after one has failed. A failure's detail says how to mend it. */
+/** Tries every part, even after one has failed. A failure's detail says how to fix it. */
 export function checkReadiness(): Promise<Readiness[]> {
   return Promise.all(
     Object.entries(PROBES).map(async ([part, probe]): Promise<Readiness> => {

@@ -6,7 +6,7 @@ import { messageOf } from "./errors.ts";
 
 export interface EnvFile {
   values: Map<string, string>;
-  /** What had to be ignored, and how to mend it. */
+  /** What had to be ignored, and how to fix it. */
   problems: string[];
 }
 

@@ -1,4 +1,4 @@
-/** A failure that the learner can mend. Commands print it without a stack trace. */
+/** A failure that the learner can fix. Commands print it without a stack trace. */
 export class WorkbookError extends Error {
   override name = "WorkbookError";
 
