@@ -18,7 +18,7 @@ const clean = lessonOf(
   'import { messageOf } from "../lib/kit/errors.ts";\nconst size = 1;\nlet count = size;',
   'import { messageOf } from "../lib/kit/errors.ts";\nconst size = messageOf("two");',
   "#| exercise: 99-a\nfunction twice(n: number) {}",
-  'import { hint, solution } from "../lib/kit/check.ts";',
+  'import { hint, solution } from "../lib/kit/lesson/check.ts";',
   "count += await Promise.resolve(size.length);\ncount;",
   "#| tags: [raises-exception]\nnotDeclared();",
 );

@@ -51,7 +51,7 @@ async function everyFigure(text) {
 /** The tags and attribute names in some markup, which text must not be able to add to. */
 const structure = (markup = "") =>
   markup
-    .replace(/<span>[$\\]<\/span>|<\/?code>/g, "")
+    .replace(/<span>[$\\]<\/span>|<code style="color:inherit">|<\/code>/g, "")
     .replace(/="[^"]*"/g, "")
     .match(/<[^>]*>/g);
 
