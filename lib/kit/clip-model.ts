@@ -4,6 +4,7 @@ export {
   clipId,
   clipIsReady,
   clipName,
+  isSiglip,
   onFirstUse,
   oncePerModel,
   prepareClip,

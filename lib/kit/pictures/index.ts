@@ -1,6 +1,6 @@
 // The plumbing under picture search: reading files, and keeping a folder's index up to date.
 import type { Collection } from "chromadb";
-import { CLIP, clipId, clipName, usesStandIn } from "../vectors/picture-model.ts";
+import { clipId, clipName, usesStandIn } from "../vectors/picture-model.ts";
 import { openCollection } from "../vectors/collections.ts";
 import { WorkbookError } from "../system/errors.ts";
 import { progressBar } from "../figures/basic.ts";
@@ -30,8 +30,8 @@ export async function indexPictures(dir: string, embed: EmbedPictures): Promise<
     model: await clipId(),
     source: folder,
   });
-  if (usesStandIn() && !settings.unattended) {
-    tellOnce(`Picture search uses ${clipName()}. For CLIP itself, set CLIP_MODEL=${CLIP}.`);
+  if (usesStandIn() && !settings.clipModel && !settings.unattended) {
+    tellOnce(`Picture search uses ${clipName()}, since CLIP could not be downloaded.`);
   }
 
   const onProgress = progressBar("Indexing pictures").update;

@@ -5,12 +5,14 @@ import type { RawImage } from "@xenova/transformers";
 import type { Sharp } from "sharp";
 import { codeOf, messageOf, WorkbookError } from "../system/errors.ts";
 import { formatBytes } from "../system/meter.ts";
+import { isSiglip } from "../vectors/picture-model.ts";
 import { loadTransformers } from "../vectors/transformers.ts";
+import { backgroundFor } from "./background.ts";
 
 export const MAX_BYTES = 100e6;
 /** A baseline JPEG shrinks as it streams in. Other formats may need all their pixels in memory. */
 const MAX_MEGAPIXELS = { streamed: 250, whole: 100 };
-/** CLIP sees a square of this many pixels, cut from the middle. */
+/** The model sees a square of this many pixels. */
 const SIDE = 224;
 
 const READABLE = [
@@ -82,7 +84,7 @@ async function peek(path: string): Promise<{ size: number; start: string }> {
 }
 
 /**
- * Hands `finish` the picture upright, in 8-bit sRGB, on white where it is transparent. Resize it
+ * Hands `finish` the picture upright, in 8-bit sRGB, with nothing transparent. Resize it
  * there and nothing else first: then a large JPEG is shrunk while it loads, never held whole.
  */
 export async function withPicture<T>(
@@ -95,7 +97,8 @@ export async function withPicture<T>(
   try {
     // Some phones write JPEGs that draw a warning and are fine.
     const picture = sharp(path, { failOn: "error", autoOrient: true, limitInputPixels: false });
-    const { width, height, format, isProgressive, depth, space } = await picture.metadata();
+    const { width, height, format, isProgressive, depth, space, hasAlpha } =
+      await picture.metadata();
     const limit = MAX_MEGAPIXELS[format === "jpeg" && !isProgressive ? "streamed" : "whole"];
     if (width * height > limit * 1e6) {
       const reason = `is too large: ${width} × ${height}, and the limit is ${limit} megapixels`;
@@ -106,7 +109,8 @@ export async function withPicture<T>(
       const reason = "holds signed, 32-bit or floating-point samples, whose range is unknown";
       throw new PictureError(path, reason, "Export it with 8 or 16 bits to a channel.");
     }
-    return await finish(picture.flatten({ background: "white" }).toColourspace("srgb"));
+    const background = hasAlpha ? await backgroundFor(picture) : "white";
+    return await finish(picture.flatten({ background }).toColourspace("srgb"));
   } catch (error) {
     if (error instanceof PictureError) throw error;
     const fix = "If a viewer can open it, export it again as JPEG.";
@@ -114,10 +118,11 @@ export async function withPicture<T>(
   }
 }
 
-/** A picture file as CLIP's input. */
+/** A picture file as the model was trained: CLIP on the middle square, SigLIP on the whole, squeezed. */
 export async function readPicture(path: string): Promise<RawImage> {
+  const fit = isSiglip() ? "fill" : "cover";
   const pixels = await withPicture(path, (picture) =>
-    picture.resize(SIDE, SIDE, { fit: "cover" }).raw().toBuffer(),
+    picture.resize(SIDE, SIDE, { fit }).raw().toBuffer(),
   );
   const { RawImage } = await loadTransformers();
   return new RawImage(pixels, SIDE, SIDE, 3);

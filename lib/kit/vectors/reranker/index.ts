@@ -3,6 +3,7 @@ import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { writeFile } from "atomically";
 import { withLock } from "../../system/lock.ts";
+import { withSafetensors } from "../onnx/safetensors.ts";
 import { fetchModel, hasModel, loadTransformers, modelFolder } from "../transformers.ts";
 
 export const RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2";
@@ -26,7 +27,7 @@ async function build(folder: string): Promise<void> {
   await fetchModel(RERANKER, [...SMALL_FILES, WEIGHTS], "HF_ENDPOINT's mirror");
   const { convertBert } = await import("./convert.ts");
   const config = JSON.parse(await readFile(join(folder, "config.json"), "utf8"));
-  const model = convertBert(await readFile(join(folder, WEIGHTS)), config);
+  const model = await withSafetensors(join(folder, WEIGHTS), (read) => convertBert(read, config));
   await writeFile(join(folder, CONVERTED), model);
   await rm(join(folder, WEIGHTS));
 }
