@@ -5,7 +5,8 @@ import { z } from "zod";
 import { embedCaptions, embedPictures } from "./clip.ts";
 import { similarity } from "./embeddings.ts";
 import type { Findings } from "./kit/chat/tool-traits.ts";
-import { oncePerModel } from "./kit/vectors/picture-model.ts";
+import { progressBar } from "./kit/figures/basic.ts";
+import { isSiglip, oncePerModel } from "./kit/vectors/picture-model.ts";
 import { usingChroma } from "./kit/vectors/collections.ts";
 import { ASSORTED_SUBJECTS, indexPictures, oneLine, readPicture } from "./kit/pictures/index.ts";
 import { settings } from "./kit/system/settings.ts";
@@ -18,7 +19,8 @@ export function asCaption(query: string): string {
 
 /** The `limit` pictures in IMAGES_DIR that lie nearest to a vector, best first. */
 export async function nearestImages(vector: number[], limit: number) {
-  const { collection, folder } = await indexPictures(settings.imagesDir, embedPictures);
+  const { update } = progressBar("Indexing pictures");
+  const { collection, folder } = await indexPictures(settings.imagesDir, embedPictures, update);
   const found = await usingChroma(() =>
     collection.query({
       queryEmbeddings: [vector],
@@ -34,30 +36,18 @@ export async function nearestImages(vector: number[], limit: number) {
   }));
 }
 
-/** Tukey's fence, as in a box plot: a score above it is an outlier among these. */
-export function fence(scores: number[]): number {
-  const sorted = scores.toSorted((a, b) => a - b);
-  const low = sorted[Math.floor(sorted.length * 0.25)];
-  const high = sorted[Math.floor(sorted.length * 0.75)];
-  return high + 1.5 * (high - low);
-}
-
-export const assortedVectors = oncePerModel(() => embedCaptions(ASSORTED_SUBJECTS.map(asCaption)));
-
-/** The score to beat: more than these pictures get from captions on other subjects. */
-export async function scoreToBeat(pictures: { vector: number[] }[]): Promise<number> {
-  const captions = await assortedVectors();
-  return fence(pictures.flatMap(({ vector }) => captions.map((one) => similarity(one, vector))));
+/** The least score that counts as a match. Each family of models has a scale of its own. */
+export function imageCutoff(): number {
+  return settings.imagesCutoff ?? (isSiglip() ? 0.05 : 0.24);
 }
 
 /** The nearest pictures to a description. Those that really fit it have `matches` set. */
 export async function findImages(query: string, limit = 3) {
   if (!query.trim()) return [];
   const [wanted] = await embedCaptions([asCaption(query)]);
-  const nearest = await nearestImages(wanted, Math.max(limit, 3));
-  const bar = await scoreToBeat(nearest.slice(0, 3));
-  return nearest.slice(0, limit).map(({ id, path, score }) => {
-    const matches = score > bar;
+  const nearest = await nearestImages(wanted, limit);
+  return nearest.map(({ id, path, score }) => {
+    const matches = score >= imageCutoff();
     const text = matches ? oneLine(id) : `${oneLine(id)} (no clear match)`;
     return { id, score, text, path, matches };
   });
@@ -91,3 +81,21 @@ export const searchImages = tool(
     responseFormat: "content_and_artifact",
   },
 );
+
+// Release 0.1.0's rule for a match. Only notebooks of that release use it.
+
+/** Tukey's fence, as in a box plot: a score above it is an outlier among these. */
+export function fence(scores: number[]): number {
+  const sorted = scores.toSorted((a, b) => a - b);
+  const low = sorted[Math.floor(sorted.length * 0.25)];
+  const high = sorted[Math.floor(sorted.length * 0.75)];
+  return high + 1.5 * (high - low);
+}
+
+export const assortedVectors = oncePerModel(() => embedCaptions(ASSORTED_SUBJECTS.map(asCaption)));
+
+/** The score to beat: more than these pictures get from captions on other subjects. */
+export async function scoreToBeat(pictures: { vector: number[] }[]): Promise<number> {
+  const captions = await assortedVectors();
+  return fence(pictures.flatMap(({ vector }) => captions.map((one) => similarity(one, vector))));
+}

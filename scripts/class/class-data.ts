@@ -19,6 +19,7 @@ export function withClassData(course: Files): Files {
     COURSES_SUBJECT: settings.coursesSubject === "courses" ? undefined : settings.coursesSubject,
     COURSES_CUTOFF: settings.coursesCutoff,
     DOCUMENTS_CUTOFF: settings.documentsCutoff?.toString(),
+    IMAGES_CUTOFF: settings.imagesCutoff?.toString(),
     IMAGES_DIR: addPictures(files),
     // The recorded replies answer prompts that were made with these.
     PERSONA: settings.persona,

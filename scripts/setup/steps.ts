@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
 import { chooseModel, listModels, requiredModel } from "../../lib/kit/services/ollama/models.ts";
-import { clipIsReady, prepareClip } from "../../lib/kit/vectors/picture-model.ts";
+import { clipIsReady, clipIsUsable, prepareClip } from "../../lib/kit/vectors/picture-model.ts";
 import { embedderIsReady, prepareEmbedder } from "../../lib/kit/vectors/embedder.ts";
 import { prepareReranker, rerankerIsReady } from "../../lib/kit/vectors/reranker/index.ts";
 import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama/server.ts";
@@ -50,24 +50,26 @@ export function searchModelSteps(pack?: Pack): SetupStep[] {
       name: "The text embedding model",
       bytes: 24e6,
       isReady: embedderIsReady,
+      isUsable: embedderIsReady,
       prepare: prepareEmbedder,
     },
     {
       name: "The picture search model",
       bytes: settings.clipModel ? undefined : 156e6,
       isReady: clipIsReady,
+      isUsable: clipIsUsable,
       prepare: prepareClip,
     },
   ];
   return models
     .filter(({ isReady }) => !isReady())
-    .map(({ name, bytes, isReady, prepare }) => ({
+    .map(({ name, bytes, isUsable, prepare }) => ({
       name,
       bytes,
       async run() {
         if (!pack) return prepare();
         await copyModels(pack);
-        if (!isReady()) throw pack.lacks(`${name.toLowerCase()} that your settings name`);
+        if (!isUsable()) throw pack.lacks(`${name.toLowerCase()} that your settings name`);
       },
     }));
 }

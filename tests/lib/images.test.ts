@@ -1,18 +1,25 @@
-// With the real picture model: CLIP, or its stand-in.
+// With the real picture model: CLIP or SigLIP.
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import fc from "fast-check";
 import sharp from "sharp";
 import { embedCaptions, embedPictures } from "../../lib/clip.ts";
 import { similarity } from "../../lib/embeddings.ts";
-import { asCaption, fence, findImages, findSimilarImages, searchImages } from "../../lib/images.ts";
+import {
+  asCaption,
+  fence,
+  findImages,
+  findSimilarImages,
+  nearestImages,
+  scoreToBeat,
+  searchImages,
+} from "../../lib/images.ts";
 import { prepareClip } from "../../lib/kit/vectors/picture-model.ts";
 import { dropCollections } from "../../lib/kit/vectors/collections.ts";
 import { indexPictures, oneLine, readPicture } from "../../lib/kit/pictures/index.ts";
 import { ensureChroma } from "../../lib/kit/services/index.ts";
-import { root } from "../../lib/kit/system/settings.ts";
+import { root, withSettings } from "../../lib/kit/system/settings.ts";
 import { workspaceId } from "../../lib/kit/system/workspace-id.ts";
 import { embedColours, folderWith, HEIC, png } from "./kit/pictures/support.ts";
 
@@ -27,7 +34,7 @@ process.env.IMAGES_DIR = folderWith({
   "2024/IMG_2.jpg": sample("cat.jpg"),
   "IMG_3.jpeg": sample("kitten.jpg"),
   "IMG_4.jpg": sample("hammer.jpg"),
-  "IMG_5.jpg": sample("castle.jpg"),
+  "No parking.jpg": sample("castle.jpg"),
 });
 
 after(async () => {
@@ -40,6 +47,20 @@ test("captions and pictures become unit vectors of one size, even past 77 tokens
   for (const vector of [...captions, picture]) {
     assert.equal(vector.length, picture.length);
     assert.ok(Math.abs(similarity(vector, vector) - 1) < 1e-4);
+  }
+});
+
+test("colours and written words tell two pictures apart", async () => {
+  for (const pair of [
+    { "umbrella-red.jpg": "a red umbrella", "umbrella-blue.jpg": "a blue umbrella" },
+    { "meme-exams.jpg": "a meme about exams", "meme-sunday.jpg": "a meme about Sunday" },
+  ]) {
+    const read = Object.keys(pair).map((name) => readPicture(join(samples, name)));
+    const pictures = await embedPictures(await Promise.all(read));
+    const captions = await embedCaptions(Object.values(pair).map(asCaption));
+    for (const [i, caption] of captions.entries()) {
+      assert.ok(similarity(caption, pictures[i]) > similarity(caption, pictures[1 - i]));
+    }
   }
 });
 
@@ -71,6 +92,7 @@ test("a tool call also gets the findings as data", async () => {
   assert.deepEqual(readFileSync(pictures[found.indexOf("IMG_3.jpeg")]), sample("kitten.jpg"));
   assert.equal(answer, `The closest picture is ${found[0]}. After it: ${found[1]}.`);
   assert.deepEqual((await findings("a red sports car")).found, []);
+  assert.deepEqual((await findings("a castle")).found, ["No parking.jpg"]);
 });
 
 test("a picture from elsewhere finds its like", async () => {
@@ -110,14 +132,21 @@ test("skipped files are named with advice, and a folder of nothing else is refus
   );
 });
 
-test("the fence follows a model's scale, so it needs no cut-off for CLIP's narrow scores", () => {
-  const scores = fc.array(fc.integer({ min: -100, max: 100 }), { minLength: 1 });
-  const asClip = (score: number) => 0.2 + score / 1000;
-  fc.assert(
-    fc.property(scores, (all) => Math.abs(fence(all.map(asClip)) - asClip(fence(all))) < 1e-9),
-    { seed: 6 },
-  );
+test("IMAGES_CUTOFF decides what counts as a match", async () => {
+  const search = () => searchImages.invoke({ query: "a cup of coffee" });
+  assert.match(await withSettings({ IMAGES_CUTOFF: "0,9" }, search), /^No picture/);
+  await assert.rejects(withSettings({ IMAGES_CUTOFF: "high" }, search), /IMAGES_CUTOFF is "high"/);
+});
+
+test("the first release's rule for a match still works", async () => {
   assert.equal(fence([8, 1, 2, 3, 4, 5, 6, 7, 100]), 13);
+  const [coffee] = await embedCaptions([asCaption("a cup of coffee")]);
+  const nearest = await nearestImages(coffee, 3);
+  const bar = await scoreToBeat(nearest);
+  assert.deepEqual(
+    nearest.map(({ score }) => score > bar),
+    [true, false, false],
+  );
 });
 
 test("a query becomes one caption however it is put, and a name stays on one line", () => {

@@ -3,7 +3,6 @@ import type { Collection } from "chromadb";
 import { clipId, clipName, usesStandIn } from "../vectors/picture-model.ts";
 import { openCollection } from "../vectors/collections.ts";
 import { WorkbookError } from "../system/errors.ts";
-import { progressBar } from "../figures/basic.ts";
 import { settings } from "../system/settings.ts";
 import { listPictures, realFolder } from "./list.ts";
 import type { Skipped } from "./skipped.ts";
@@ -22,7 +21,11 @@ export interface PictureIndex {
 }
 
 /** The up-to-date collection for a folder and the model in use. Only new pictures are embedded. */
-export async function indexPictures(dir: string, embed: EmbedPictures): Promise<PictureIndex> {
+export async function indexPictures(
+  dir: string,
+  embed: EmbedPictures,
+  onProgress?: (done: number, total: number) => void,
+): Promise<PictureIndex> {
   const folder = realFolder(dir);
   const listing = listPictures(folder);
   const collection = await openCollection({
@@ -34,7 +37,6 @@ export async function indexPictures(dir: string, embed: EmbedPictures): Promise<
     tellOnce(`Picture search uses ${clipName()}, since CLIP could not be downloaded.`);
   }
 
-  const onProgress = progressBar("Indexing pictures").update;
   const report = await syncPictures(collection, listing, { embed, onProgress });
   const skipped = describeSkipped(report.skipped, skippedFile(collection));
   if (report.unchanged + report.embedded + report.reused === 0) {

@@ -75,7 +75,7 @@ export const settings = {
   get embedModel(): string {
     return text("EMBED_MODEL") ?? DEFAULT_EMBED_MODEL;
   },
-  /** Unset means CLIP, or its stand-in where set-up could not download it. */
+  /** Unset means CLIP, or SigLIP where set-up could not download it. */
   get clipModel(): string | undefined {
     return text("CLIP_MODEL");
   },
@@ -168,6 +168,10 @@ export const settings = {
   get documentsCutoff(): number | undefined {
     return cutoffIn("DOCUMENTS_CUTOFF", text("DOCUMENTS_CUTOFF"));
   },
+  /** The least similarity at which a picture counts as a match. Unset means lesson 06's. */
+  get imagesCutoff(): number | undefined {
+    return cutoffIn("IMAGES_CUTOFF", text("IMAGES_CUTOFF"));
+  },
   /** Where the web tools search. "sample" is the bundled site, and reaches nothing else. */
   get web(): "off" | "sample" | "wikipedia" | "searxng" {
     const value = text("WEB")?.toLowerCase() ?? "off";
@@ -245,7 +249,7 @@ export async function withSettings<T>(
 export function typedSettings(): Record<string, string | undefined> {
   const families = /^(COURSES|WORKBOOK)_|^(CHAT|EMBED|CLIP|VISION|SPEECH)_MODEL$/;
   const others = `CHAT_URL CHAT_API_KEY WIKIPEDIA_CONTACT
-    CHROMA_URL DATABASE_URL DOCUMENTS_CUTOFF HF_ENDPOINT IMAGES_DIR OLLAMA_HOST PERSONA
+    CHROMA_URL DATABASE_URL DOCUMENTS_CUTOFF HF_ENDPOINT IMAGES_CUTOFF IMAGES_DIR OLLAMA_HOST PERSONA
     SEARXNG_URL STOCKFISH_PATH TASK_FILES_URL TOOL_CALLS WEB WEB_ALLOW WIKIPEDIA_URL`.split(/\s+/);
   const names = Object.keys(process.env).filter((it) => families.test(it) || others.includes(it));
   return Object.fromEntries(names.sort().map((name) => [name, typed(name)]));

@@ -42,6 +42,10 @@ function chosenModel(): string {
 
 export const clipIsReady = (): boolean => hasModel(chosenModel(), FILES);
 
+/** Whether a search can run with no download, if only on the first release's stand-in. */
+export const clipIsUsable = (): boolean =>
+  clipIsReady() || (!settings.clipModel && hasModel(retiredFolder(), FILES));
+
 /** Fetches or builds the model unless it is there, and returns its folder. */
 export async function prepareClip(): Promise<string> {
   if (clipIsReady()) return modelFolder(chosenModel());
@@ -53,7 +57,7 @@ export async function prepareClip(): Promise<string> {
     return folder;
   } catch (error) {
     const { cause } = error as Error;
-    if (!(cause instanceof DownloadError) || !hasModel(retiredFolder(), FILES)) throw error;
+    if (!(cause instanceof DownloadError) || !clipIsUsable()) throw error;
     console.error("The earlier, weaker picture model stays in use until a download succeeds.");
     keptFolder = retiredFolder();
     return keptFolder;
@@ -69,7 +73,7 @@ async function fetchClipOrSiglip(): Promise<string> {
     // A download that began and broke off will resume. It must not cost the learner CLIP.
     const refused = [401, 403, 404, 451].includes(cause.status ?? 0);
     if (!refused && existsSync(join(modelFolder(CLIP), FILES[0]))) throw error;
-    console.error(`${cause.problem} Trying SigLIP in place of CLIP.`);
+    console.error(`${cause.problem} Trying SigLIP instead: 815 MB, of which 200 MB are kept.`);
     return prepareSiglip();
   }
 }

@@ -77,6 +77,23 @@ test("transparency becomes white, so a black drawing stays visible", async () =>
   }
 });
 
+test("light artwork on transparency goes on black, unless it has a dark outline", async () => {
+  const disc = (style: string) =>
+    sharp(
+      Buffer.from(`<svg width="99" height="99"><circle cx="50" cy="50" r="30" ${style}/></svg>`),
+    );
+  const cornerAndMiddle = async (picture: Sharp) => {
+    const data = await pixels("logo.png", picture.png());
+    return [data[0], data[3 * (224 * 112 + 112)]];
+  };
+  for (const space of ["srgb", "rgb16", "b-w", "grey16"]) {
+    assert.deepEqual(await cornerAndMiddle(disc('fill="white"').toColourspace(space)), [0, 255]);
+  }
+  const outlined = disc('fill="white" stroke="black" stroke-width="4"');
+  assert.deepEqual(await cornerAndMiddle(outlined), [255, 255]);
+  assert.deepEqual(await cornerAndMiddle(disc('fill="none"')), [255, 255]);
+});
+
 test("a single pixel and a thin strip are read", async () => {
   assert.equal((await pixels("dot.png", plain([9, 9, 9], 1, 1).png()))[0], 9);
   assert.equal((await pixels("strip.png", plain([9, 9, 9], 5000, 2).png()))[0], 9);

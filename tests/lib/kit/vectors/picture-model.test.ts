@@ -8,11 +8,15 @@ import { after, beforeEach, test } from "node:test";
 import * as clip from "../../../../lib/kit/vectors/picture-model.ts";
 import { folderWith } from "../pictures/support.ts";
 
+const SIGLIP_CONFIG = '{"model_type": "siglip"}';
+
 let asked: string[] = [];
 let status: (path: string) => number;
 const hub = createServer((request, response) => {
   asked.push(request.url!);
-  response.writeHead(status(request.url!)).end("{}");
+  response
+    .writeHead(status(request.url!))
+    .end(request.url!.includes("siglip") ? SIGLIP_CONFIG : "{}");
 }).listen(0, "127.0.0.1");
 await once(hub, "listening");
 after(() => hub.close().closeAllConnections());
@@ -36,8 +40,11 @@ function placeModel(folder: string, content = "{}") {
   return folder;
 }
 
-const standIn = () => join(models, "workbook", "clip-stand-in-1");
-const triedStandIn = () => asked.some((path) => !path.includes("clip"));
+const converted = () => join(models, "workbook", "siglip-base-1");
+const CONVERTED = JSON.stringify({ model_type: "siglip", converted_from: clip.STAND_IN });
+const placeRetired = () =>
+  placeModel(join(models, "workbook", "clip-stand-in-1"), '{"stand_in": true}');
+const triedStandIn = () => asked.some((path) => path.includes(clip.STAND_IN));
 
 test("CLIP is the default, and is downloaded once", async () => {
   assert.equal(clip.clipIsReady(), false);
@@ -50,12 +57,12 @@ test("CLIP is the default, and is downloaded once", async () => {
 
 test("a refusal leads straight to the stand-in, and a failed build leaves no model", async (t) => {
   const said = t.mock.method(console, "error", () => {});
-  status = (path) => (path.includes("MiniLM") ? 200 : 403);
+  status = () => 403;
   await assert.rejects(clip.prepareClip(), /no model for picture search.*npm run setup/);
   assert.equal(asked.filter((path) => path.includes("clip")).length, 1);
-  assert.match(said.mock.calls[0].arguments[0], /403.*Building a stand-in for CLIP/);
+  assert.match(said.mock.calls[0].arguments[0], /403.*SigLIP.*815 MB/);
   assert.deepEqual(
-    [triedStandIn(), clip.clipIsReady(), existsSync(standIn())],
+    [triedStandIn(), clip.clipIsReady(), existsSync(converted())],
     [true, false, false],
   );
 });
@@ -69,8 +76,8 @@ test("a download that breaks off is resumed, not replaced by the stand-in", asyn
 });
 
 test("a stand-in that is there is named, needs no network, and gives way to CLIP", async () => {
-  placeModel(standIn(), '{"stand_in": true}');
-  assert.equal(await clip.prepareClip(), standIn());
+  placeModel(converted(), CONVERTED);
+  assert.equal(await clip.prepareClip(), converted());
   assert.deepEqual([clip.clipName(), asked], [clip.STAND_IN, []]);
   const before = await clip.clipId();
   placeModel(join(models, clip.CLIP));
@@ -78,8 +85,33 @@ test("a stand-in that is there is named, needs no network, and gives way to CLIP
   assert.notEqual(await clip.clipId(), before);
 });
 
+test("the first release's stand-in is replaced, and its indexes are not used again", async () => {
+  const retired = placeRetired();
+  assert.equal(await clip.prepareClip(), join(models, clip.CLIP));
+  assert.equal(existsSync(retired), false);
+  assert.equal(await clip.clipId(), join(clip.CLIP));
+});
+
+test("the first release's stand-in keeps working while nothing can be downloaded", async (t) => {
+  const said = t.mock.method(console, "error", () => {});
+  const retired = placeRetired();
+  status = () => 403;
+  assert.deepEqual([clip.clipIsReady(), clip.clipIsUsable()], [false, true]);
+  assert.equal(await clip.prepareClip(), retired);
+  assert.match(said.mock.calls.at(-1)!.arguments[0], /earlier, weaker picture model stays/);
+  assert.equal(await clip.clipId(), join("workbook", "clip-stand-in-1"));
+  assert.match(clip.clipName(), /ResNet/);
+});
+
+test("CLIP_MODEL takes SigLIP's ONNX build from the hub, with no conversion", async () => {
+  const name = (process.env.CLIP_MODEL = "Xenova/siglip-base-patch16-224");
+  assert.equal(await clip.prepareClip(), join(models, name));
+  assert.deepEqual([clip.isSiglip(), clip.usesStandIn(), clip.clipName()], [true, false, name]);
+  assert.equal(triedStandIn(), false);
+});
+
 test("CLIP_MODEL is never replaced", async () => {
-  placeModel(standIn(), '{"stand_in": true}');
+  placeModel(converted(), CONVERTED);
   process.env.CLIP_MODEL = clip.CLIP;
   status = () => 403;
   await assert.rejects(clip.prepareClip(), /is missing.*CLIP_MODEL/);
