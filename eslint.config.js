@@ -24,7 +24,7 @@ export default defineConfig(
   },
   { files: ["tests/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
   { files: ["projects/notes/**"], ...layerRules },
-  { ...importRules, ignores: ["lib/kit/tables/**"] },
+  importRules,
   {
     files: ["{lib,projects,scripts,site}/**"],
     ignores: ["scripts/bench/picture-matches.ts"],

@@ -1,28 +1,13 @@
 // Lesson 03: the parts of search that need no model. Free of Node, so a browser can run them too.
+import { about, type Course } from "./kit/tables/course.ts";
+import { STOP_WORDS } from "./kit/tables/stop-words.ts";
 
-export interface Course {
-  code: string;
-  title: string;
-  description: string;
-  /** Empty in a file without levels. */
-  level: string;
-}
+export { about, STOP_WORDS, type Course };
 
 export interface Hit {
   course: Course;
   score: number;
 }
-
-export const about = (course: Course): string => `${course.title}. ${course.description}`;
-
-/** Words of grammar and of asking, which say nothing about a subject. */
-const COMMON = `a about an and any anything are as at be best by can class classes code could course
-  courses cover covers do does find first for from get good have how i in is it its level like look
-  looking me module modules my need new now of offer on one or our own please s search should show
-  some something study subject take teach teaches tell that the their them there they this time to
-  up want was way we what when where which who why will with would you your`;
-
-export const STOP_WORDS = new Set(COMMON.split(/\s+/));
 
 /** The words that matter in a text: in lower case, without accents or a plural's s. */
 export function words(text: string): string[] {

@@ -53,7 +53,7 @@ test("a code wins, a level filters, and an unrelated query finds nothing", async
   assert.deepEqual(await ids("undergrad robotics"), ["ENG340"]);
   assert.deepEqual(await ids("postgraduate courses"), ["CS510", "CS520", "CS530"]);
   assert.equal((await ids("teaching computers to learn"))[0], "CS310");
-  for (const query of ["the capital of France", "", "?", "courses"]) {
+  for (const query of ["the capital of France", "what time is it"]) {
     assert.deepEqual(await ids(query), [], query);
   }
 });
@@ -75,22 +75,54 @@ test("recall on the test queries stays near what lesson 03 shows", async () => {
   assert.ok(wrong.length <= queries.length / 10, wrong.join("; "));
 });
 
-test("the tool gives three short lines at most, or says no", async () => {
-  useFile(
-    "long.csv",
-    ...[1, 2, 3, 4].map((n) => `R${n},Robots,${"Arms and legs. ".repeat(400)},x`),
-  );
-  const lines = (await searchCourses.invoke({ query: "robots" })).split("\n");
-  assert.equal(lines.length, 3);
-  for (const line of lines) assert.match(line, /^R\d Robots \(x\): Arms.{50,110}…$/);
+const ask = (query: string) =>
+  searchCourses.invoke({ type: "tool_call", id: "1", name: "search_courses", args: { query } });
+
+test("the tool describes the best three, names the rest, and says how many match", async () => {
+  const row = (n: number) => `R${n},Robots ${n},${"Arms and legs. ".repeat(400)},x`;
+  useFile("long.csv", ...Array.from({ length: 12 }, (_, n) => row(n)));
+  const [count, ...lines] = (await searchCourses.invoke({ query: "robots" })).split("\n");
+  assert.equal(count, '12 courses match "robots". Only the best 10 are shown.');
+  for (const line of lines.slice(0, 3))
+    assert.match(line, /^R\d+ Robots \d+ \(x\): Arms.{50,110}…$/);
+  for (const line of lines.slice(3)) assert.match(line, /^R\d+ Robots \d+$/);
   assert.equal(await searchCourses.invoke({ query: "tax\nlaw" }), 'No courses match "tax law".');
+});
+
+test("a list, a count, nothing found and an unknown code come with the user's answer", async () => {
+  const all = readCourses().map(({ code }) => code);
+  for (const query of ["", "all courses", "what do you offer?"]) {
+    const { content, artifact } = await ask(query);
+    assert.deepEqual([artifact.found, artifact.total], [all, 64], query);
+    assert.match(content, /^The catalogue has 64 courses. Only the first \d+ are shown/);
+    assert.ok(content.length <= 1500);
+    assert.equal(artifact.answer.split("\n").length, 1 + 64);
+  }
+  assert.match((await ask("how many courses on robotics?")).artifact.answer, /^2 courses match/);
+  assert.match((await ask("CS101 CS999")).artifact.answer, /^The catalogue has no CS999.*\nCS101/);
+  const nothing = { found: [], total: 0, answer: 'No courses match "plumbing".' };
+  assert.deepEqual((await ask("plumbing")).artifact, nothing);
+  assert.deepEqual((await ask("CS220 cs 101")).artifact, { found: ["CS220", "CS101"], total: 2 });
+});
+
+test("a topic is searched among the courses that pass the filters", async (t) => {
+  t.mock.method(console, "error", () => {});
+  Object.assign(process.env, {
+    COURSES_FILE: join(root, "data", "timetable.csv"),
+    COURSES_COLUMNS: "title=Name",
+  });
+  assert.deepEqual(await ids("postgraduate fishing"), ["BIO 540"]);
+  assert.deepEqual(await ids("tides on Tuesday evening"), ["ENE 310"]);
+  const { content } = await ask("who teaches Tidal Energy?");
+  assert.match(content, /Instructor: Okafor, Ngozi/);
+  assert.match(content, /Credits: 4; Prerequisites: NAV 101/);
 });
 
 test("refuses a huge query, a bad limit and a bad cut-off", async () => {
   await assert.rejects(findCourses("x".repeat(2001)), /limit of 2000/);
   await assert.rejects(findCourses("art", 0), /from 1 to 100/);
   process.env.COURSES_CUTOFF = "high";
-  await assert.rejects(findCourses("art"), /COURSES_CUTOFF is "high"/);
+  await assert.rejects(findCourses("painting"), /COURSES_CUTOFF is "high"/);
   process.env.COURSES_CUTOFF = "0,9";
   assert.deepEqual(await ids("outer space"), []);
 });

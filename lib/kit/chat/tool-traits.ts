@@ -1,5 +1,12 @@
 // How a tool describes itself to an agent, so that no agent needs to know a tool by name.
 
+/**
+ * What a tool with an artifact returns. It has the type of the text alone, because LangChain gives
+ * `invoke` this type, and `invoke({ query })` gives only the text.
+ */
+export const withFindings = (text: string, findings: Findings): string =>
+  [text, findings] as unknown as string;
+
 /** The `artifact` of a tool with `responseFormat: "content_and_artifact"`: its result as data. */
 export interface Findings {
   /** What it found or made, best first: codes, file names, a number. Empty means nothing. */

@@ -1,8 +1,12 @@
-// Reads COURSES_FILE: any CSV with a code, a title and a description, under whatever headings.
+// Reads COURSES_FILE: a catalogue as it is published, or any CSV with a code and a title.
 import { readFileSync, statSync, type Stats } from "node:fs";
 import { basename } from "node:path";
-import type { Course } from "../../ranking.ts";
+import { findColumns, isHeading, parseColumnMap, type Columns } from "./columns.ts";
+import type { Course } from "./course.ts";
 import { parseTable, type Row } from "./csv.ts";
+import { plainText } from "./markup.ts";
+import { findCodes } from "./query/codes.ts";
+import { mergeSections, type Entry } from "./sections.ts";
 import { decodeText, SAVE_AS_CSV } from "../system/decode.ts";
 import { codeOf, messageOf, WorkbookError } from "../system/errors.ts";
 import { settings } from "../system/settings.ts";
@@ -11,11 +15,12 @@ const MAX_MEGABYTES = 100;
 const MAX_ROWS = 100_000;
 const MAX_CODE_LENGTH = 100;
 
-const FIELDS = ["code", "title", "description", "level"] as const;
-type Field = (typeof FIELDS)[number];
-type ColumnMap = Partial<Record<Field, string>>;
+/** In a file with this many rows, a few faulty ones are named, and do not stop the rest. */
+const LARGE_FILE = 100;
+const MAX_FAULTY_SHARE = 0.1;
 
-const EXAMPLE = 'COURSES_COLUMNS="code=SKU,title=Name,description=Notes,level=Aisle"';
+/** How exporters write an empty value. */
+const NO_VALUE = /^(null|nan|n\/a|#n\/a|-+)$/i;
 
 export interface Origin {
   file: string;
@@ -64,6 +69,17 @@ function opening<T>(file: string, work: () => T): T {
   }
 }
 
+/** What has the form of COURSES_FILE's codes in a message, whether or not the course exists. */
+export function courseCodesIn(message: string): string[] {
+  try {
+    return findCodes(message, readCourses()).typed;
+  } catch (error) {
+    // A faulty file must not stop a message about something else. A search reports the fault.
+    if (error instanceof WorkbookError) return [];
+    throw error;
+  }
+}
+
 function inspect(file: string): Stats {
   const stats = opening(file, () => statSync(file));
   if (!stats.isFile()) {
@@ -79,36 +95,55 @@ function inspect(file: string): Stats {
 /** Turns a CSV file's bytes into courses. `columns` is a map in the form of COURSES_COLUMNS. */
 export function parseCourses(bytes: Buffer, name: string, columns = ""): Course[] {
   const map = parseColumnMap(columns);
-  const isWanted = (cell: string) => FIELDS.some((field) => isHeading(cell, field, map));
-  const { header, rows } = parseTable(decodeText(bytes, name, SAVE_AS_CSV), name, isWanted);
-  const at = findColumns(header, map, name);
-  if (rows.length > MAX_ROWS) {
-    const problem = `${name} has ${rows.length} rows, over the limit of ${MAX_ROWS}.`;
+  const text = decodeText(bytes, name, SAVE_AS_CSV);
+  const table = parseTable(text, name, (cell) => isHeading(cell, map));
+  if (table.rows.length > MAX_ROWS) {
+    const problem = `${name} has ${table.rows.length} rows, over the limit of ${MAX_ROWS}.`;
     throw new WorkbookError(problem, "Save a copy with only the rows to search.");
   }
+  const at = findColumns(table, map, name);
+  const rows = withoutNotes(table.rows, name, at.code.includes(at.title));
+  if (rows.length === 0) {
+    throw new WorkbookError(`${name} has a header but no rows.`, "Add some rows below it.");
+  }
 
-  const lines = new Map<string, number>();
-  const courses = withoutNotes(rows, name, at[0] === at[1]).map(({ line, cells }) => {
-    const [code, title, description, level] = at.map((i) => cells[i] ?? "");
-    const refuse = (fault: string, fix: string) =>
-      new WorkbookError(`Line ${line} of ${name} ${fault}.`, fix);
-    if (!code || !title) {
-      throw refuse(`has no ${code ? "title" : "code"}`, "Fill it in, or delete the row.");
-    }
-    if (code.length > MAX_CODE_LENGTH) {
-      const fix = "Check that the code column holds short ids.";
-      throw refuse(`has a code of over ${MAX_CODE_LENGTH} characters`, fix);
-    }
-    const key = code.toLowerCase().replaceAll(" ", "");
-    if (lines.has(key)) {
-      const fix = "Give each row a code of its own.";
-      throw refuse(`repeats the code ${code} of line ${lines.get(key)}`, fix);
-    }
-    lines.set(key, line);
-    return { code, title, description, level: level.normalize("NFKC").replace(/\.$/, "") };
-  });
-  if (courses.length > 0) return courses;
-  throw new WorkbookError(`${name} has a header but no rows.`, "Add some rows below it.");
+  const entries = rows.map((row) => toEntry(row, at, name));
+  const { courses, faults, assumed } = mergeSections(entries);
+  const problems = faults.map(({ line, problem }) => `Line ${line} of ${name} ${problem}.`);
+  const isTolerable = rows.length >= LARGE_FILE && faults.length <= MAX_FAULTY_SHARE * rows.length;
+  if (faults.length > 0 && !isTolerable) throw new WorkbookError(problems[0], faults[0].fix);
+
+  const notes = [...at.assumed, ...assumed];
+  if (notes.length > 0) console.error(`Reading ${name}: ${notes.join("; ")}.`);
+  if (faults.length > 0) {
+    const more = faults.length > 3 ? ` ${faults.length - 3} more rows have such faults.` : "";
+    const outcome =
+      "Rows that share a code are kept together. Rows without a code or a title are left out.";
+    console.error(`${problems.slice(0, 3).join(" ")}${more} ${outcome}`);
+  }
+  return courses;
+}
+
+function toEntry({ line, cells }: Row, at: Columns, name: string): Entry {
+  const read = (i: number) => plainText(cells[i] ?? "");
+  const optional = (i: number) => read(i).replace(NO_VALUE, "");
+  const parts = at.code.map(read);
+  const code = parts.every(Boolean) ? parts.join(" ") : "";
+  if (code.length > MAX_CODE_LENGTH) {
+    throw new WorkbookError(
+      `Line ${line} of ${name} has a code of over ${MAX_CODE_LENGTH} characters.`,
+      "Check that the code column holds short ids.",
+    );
+  }
+  const others = at.others.map(({ heading, place }) => [heading, optional(place)]);
+  return {
+    line,
+    code,
+    title: read(at.title),
+    description: optional(at.description),
+    level: optional(at.level).normalize("NFKC").replace(/\.$/, ""),
+    details: Object.fromEntries(others.filter(([, value]) => value)),
+  };
 }
 
 /** A row with a single value is a section heading, a comment or a footer. It is left out, aloud. */
@@ -125,59 +160,4 @@ function withoutNotes(rows: Row[], name: string, oneIsEnough: boolean): Row[] {
     );
   }
   return rows.filter((row) => !isNote(row));
-}
-
-function parseColumnMap(columns: string): ColumnMap {
-  const map: ColumnMap = {};
-  // Split only before "word=", so that a heading may hold a comma.
-  for (const pair of columns.split(/[,;](?=\s*\w+\s*=)/).filter((one) => one.trim())) {
-    const [, left = "", heading = ""] = /^([^=]*)=(.*)$/s.exec(pair) ?? [];
-    const field = FIELDS.find((one) => one === left.trim().toLowerCase());
-    if (!field || field in map || (field !== "level" && !heading.trim())) {
-      throw new WorkbookError(
-        `COURSES_COLUMNS has "${pair.trim()}", which is not one of ${FIELDS.join(", ")} with a heading.`,
-        `Name each at most once, like this: ${EXAMPLE}.`,
-      );
-    }
-    map[field] = heading.trim();
-  }
-  return map;
-}
-
-/** A heading without its case, spaces and punctuation, unless that is all there is ("#"). */
-const plain = (heading: string): string =>
-  heading
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "") || heading;
-
-function isHeading(cell: string, field: Field, map: ColumnMap): boolean {
-  const names = field in map ? [map[field] ?? ""] : [field, `course ${field}`];
-  return cell !== "" && names.some((name) => plain(name) === plain(cell));
-}
-
-/** The position of each field's column; -1 for a level that the file does without. */
-function findColumns(header: string[], map: ColumnMap, name: string): number[] {
-  const places = FIELDS.map((field) => {
-    const all = header.flatMap((cell, i) => (isHeading(cell, field, map) ? [i] : []));
-    const exact = all.filter((i) => header[i] === map[field]);
-    return exact.length > 0 ? exact : all;
-  });
-  const headings = header.filter(Boolean).map((cell) => `"${cell.slice(0, 40)}"`);
-  const found = `Its headers are ${headings.slice(0, 30).join(", ")}.`;
-  const missing = FIELDS.filter(
-    (field, i) => places[i].length === 0 && (field !== "level" || map.level),
-  ).map((field) => `"${map[field] ?? field}"`);
-  if (missing.length > 0) {
-    throw new WorkbookError(
-      `${name} has no column ${missing.join(" or ")}. ${found}`,
-      `Rename them, or say which is which in .env, like this: ${EXAMPLE} (level is optional).`,
-    );
-  }
-  const twice = FIELDS.find((_, i) => places[i].length > 1);
-  if (twice) {
-    const problem = `${name} has more than one column for "${twice}". ${found}`;
-    throw new WorkbookError(problem, "Rename or delete one of them.");
-  }
-  return places.map(([place = -1]) => place);
 }

@@ -2,7 +2,6 @@
 import { createHash } from "node:crypto";
 import { relative } from "node:path";
 import type { Collection } from "chromadb";
-import { about, type Course } from "../../ranking.ts";
 import {
   batches,
   deleteRecords,
@@ -12,6 +11,7 @@ import {
   whileUpdating,
   type StoredRecord,
 } from "../vectors/collections.ts";
+import { about, type Course } from "./course.ts";
 import { originOf, readCourses } from "./course-file.ts";
 import { embedDocument } from "../vectors/embedder.ts";
 import { root, settings } from "../system/settings.ts";

@@ -2,6 +2,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { CsvError, parse, type Options } from "csv-parse/sync";
 import { WorkbookError } from "../system/errors.ts";
+import { findDialect, withoutDeclaration } from "./dialect.ts";
 
 export interface Row {
   /** The line of the file on which the row ends. */
@@ -14,22 +15,16 @@ export interface Table {
   rows: Row[];
 }
 
-const SEPARATORS = [",", ";", "\t", "|", ":", "~", "^", "\x1f", " "];
-
-/** How far down the header may be. */
-const TITLE_LINES = 100;
-
 /**
- * The header is the first line, under any separator, with the most cells that `isWanted` accepts.
+ * `isWanted` accepts the headings that the caller knows, which helps to find the header.
  * Empty rows and repeats of the header are left out, and space in a cell is tidied.
  */
 export function parseTable(text: string, name: string, isWanted: (cell: string) => boolean): Table {
-  const lines = text.split("\n");
-  const found = findHeader(lines.slice(0, TITLE_LINES), isWanted);
-  if (!found) throw new WorkbookError(`${name} is empty.`, "Add a header and some rows.");
+  const { separator, headerLine } = findDialect(text, (cell) => isWanted(tidyValue(cell)));
   // Blank lines stand in for the title rows, so that line numbers stay true.
-  const body = lines.map((line, i) => (i < found.index ? "" : line)).join("\n");
-  const [first, ...rest] = parseBody(body, name, found.delimiter).filter(hasText);
+  const lines = withoutDeclaration(text).split("\n").fill("", 0, headerLine);
+  const [first, ...rest] = parseBody(lines.join("\n"), name, separator).filter(hasText);
+  if (!first) throw new WorkbookError(`${name} is empty.`, "Add a header and some rows.");
   const header = first.cells;
   const isHeader = ({ cells }: Row) => header.every((cell, i) => cell === (cells[i] ?? ""));
   const rows = rest.filter((row) => !isHeader(row));
@@ -39,7 +34,7 @@ export function parseTable(text: string, name: string, isWanted: (cell: string) 
   if (overfull && header.some(isWanted)) {
     throw new WorkbookError(
       `Line ${overfull.line} of ${name} has ${overfull.cells.length} values, but the header has ${width}.`,
-      `Put double quotes around any value that contains ${JSON.stringify(found.delimiter)}.`,
+      `Put double quotes around any value that contains ${JSON.stringify(separator)}.`,
     );
   }
   const short = rows.filter(({ cells }) => cells.length > 1 && cells.length < width);
@@ -53,37 +48,6 @@ export function parseTable(text: string, name: string, isWanted: (cell: string) 
 }
 
 const hasText = ({ cells }: Row): boolean => cells.some(Boolean);
-
-function findHeader(
-  lines: string[],
-  isWanted: (cell: string) => boolean,
-): { index: number; delimiter: string } | undefined {
-  const declared = /^"?sep=(.)"?\s*$/i.exec(lines[0])?.[1];
-  let best: { index: number; delimiter: string; score: number } | undefined;
-  for (const [index, line] of lines.entries()) {
-    if (declared && index === 0) continue;
-    const present = SEPARATORS.filter((one) => one === "," || line.includes(one));
-    for (const delimiter of declared ? [declared] : present) {
-      const cells = splitLine(line.slice(0, 20_000), delimiter).filter(Boolean);
-      const wanted = cells.filter(isWanted).length;
-      // Spaces and colons also occur in prose, so they need firmer evidence.
-      if (cells.length === 0 || (" :".includes(delimiter) && wanted < 3)) continue;
-      // With no header in sight, the first full line is the best thing to show the learner.
-      const score = wanted > 1 ? 10 * wanted : Math.min(cells.length, 3);
-      if (!best || score > best.score) best = { index, delimiter, score };
-    }
-  }
-  return best;
-}
-
-function splitLine(line: string, delimiter: string): string[] {
-  // A quoted heading may run on to the next line, hence the try with its quote closed.
-  const row =
-    tryParse(line, { delimiter, trim: true }).rows[0] ??
-    tryParse(line, { delimiter, relax_quotes: true }).rows[0] ??
-    tryParse(`${line}"`, { delimiter, trim: true }).rows[0];
-  return row?.cells ?? [];
-}
 
 /** Quotes inside a bare value (a 12" record) are let through. A quote left open never is. */
 function parseBody(text: string, name: string, delimiter: string): Row[] {

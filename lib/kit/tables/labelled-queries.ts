@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Course } from "../../ranking.ts";
+import type { Course } from "./course.ts";
 import { readCourses } from "./course-file.ts";
 import { root } from "../system/settings.ts";
 

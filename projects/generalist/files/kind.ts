@@ -2,7 +2,7 @@
 import { fileTypeFromBuffer } from "file-type";
 import { decodeText, SAVE_AS_CSV } from "../../../lib/kit/system/decode.ts";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
-import { findSeparator } from "../sheets/delimited.ts";
+import { findDialect } from "../../../lib/kit/tables/dialect.ts";
 
 export type Kind =
   "spreadsheet" | "python" | "javascript" | "document" | "picture" | "sound" | "video";
@@ -106,7 +106,7 @@ function typeOfText(text: string, name: string): FileType {
     const mayBeCode = !STARTS_AS_PROSE.test(text);
     if (mayBeCode && JAVASCRIPT.test(text)) return { kind: "javascript", ending: "js" };
     if (mayBeCode && PYTHON.test(lines.join("\n"))) return { kind: "python", ending: "py" };
-    const { width, share } = findSeparator(text);
+    const { width, share } = findDialect(text);
     const isProse = lines.filter((line) => /\p{L}[.!?]$/u.test(line)).length * 2 >= lines.length;
     const isTable =
       width > 1 && share >= 0.7 && lines.length > 2 && !isProse && !/^\s*[[{]/.test(text);

@@ -1,34 +1,13 @@
-// Text with separators, as a grid. Nothing is known of its columns, so the separator is the one
-// that gives the most lines the same number of values.
+// Text with separators, as a grid.
 import { CsvError, parse, type Options } from "csv-parse/sync";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { findDialect, withoutDeclaration } from "../../../lib/kit/tables/dialect.ts";
 import { MAX_CELLS, tidyText, type Cell, type Grid } from "./table.ts";
 
-/** A comma comes last: where another splits as evenly, the commas are decimal ones. */
-const SEPARATORS = ["\t", ";", "|", ","];
-const DECLARED = /^"?sep=(.)"?[^\S\n]*\n/i;
 const LENIENT: Options = { relax_column_count: true, relax_quotes: true, ltrim: true };
 
-/** The separator, and the share of the first lines that it splits alike. */
-export function findSeparator(text: string): { separator: string; width: number; share: number } {
-  const declared = DECLARED.exec(text)?.[1];
-  const sample = text.slice(0, 200_000).replace(DECLARED, "");
-  const tries = (declared ? [declared] : SEPARATORS).map((separator) => {
-    const options = { ...LENIENT, delimiter: separator, to: 200, skip_records_with_error: true };
-    const rows = parse(sample, { ...options, ltrim: false }).filter((cells) => cells.some(Boolean));
-    const counts = new Map<number, number>();
-    for (const { length } of rows)
-      if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
-    const [width, count] = [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [1, 0];
-    // One line that splits alone is chance.
-    return { separator, width, share: count > 1 || rows.length < 3 ? count / rows.length || 0 : 0 };
-  });
-  const best = Math.max(...tries.map(({ share }) => share));
-  return best > 0 ? tries.find(({ share }) => share >= 0.7 * best)! : tries.at(-1)!;
-}
-
 export function readDelimited(text: string, name: string): Grid {
-  const { separator } = findSeparator(text);
+  const { separator } = findDialect(text);
   const rows: Cell[][] = [];
   let cells = 0;
   let lastLine = 0;
@@ -49,9 +28,11 @@ export function readDelimited(text: string, name: string): Grid {
     lastLine = lines;
     return null;
   }
-  const body = text.replace(DECLARED, "\n");
+  const body = withoutDeclaration(text);
   const read = (options: Options): void => {
-    [rows.length, cells, lastLine] = [0, 0, 0];
+    rows.length = 0;
+    cells = 0;
+    lastLine = 0;
     parse(body, { ...options, delimiter: separator, on_record: keep });
   };
   for (const options of [{ relax_column_count: true, trim: true }, LENIENT]) {

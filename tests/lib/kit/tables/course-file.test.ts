@@ -44,7 +44,7 @@ const SAME: Record<string, string | Buffer> = {
   CR: CLEAN.replaceAll("\n", "\r"),
   "Excel's sep= line": `sep=#\n${write(TABLE, "#")}`,
   "header case and spaces": CLEAN.replace(HEADER, " Course Code ,TITLE,Description,Level"),
-  "another order, more columns": write(TABLE.map((row) => ["x", ...row.toReversed(), ""])),
+  "another order, a column with no name": write(TABLE.map((row) => [...row.toReversed(), ""])),
   "title rows": `Catalogue "2026\nBy code, and more,,,\n,,,\n\n${CLEAN}`,
   "empty rows": `${HEADER}\n\n${ROWS.join("\n,,,\n  \n")}\n\n`,
   "a repeated header": `${HEADER}\n${ROWS.join(`\n${HEADER}\n`)}`,
@@ -61,8 +61,8 @@ const REFUSED: [string, string | Buffer, RegExp][] = [
   ["a header alone", HEADER, /no rows/],
   [
     "a missing column",
-    "Our list\ncode;name;description\nA1;x;y",
-    /no column "title".*"code", "name", "description".*COURSES_COLUMNS/,
+    "Our list\ncode;thing;description\nA1;x;y",
+    /no column "title".*"code", "thing", "description".*COURSES_COLUMNS/,
   ],
   [
     "a doubled column",
@@ -113,7 +113,7 @@ test("a column map reads a file that is not about courses", () => {
   const map = "code=sku, title=Name,description=Notes, long";
   const row = { code: "17", title: "Oats", description: "Rolled" };
   assert.deepEqual(parse(file, `${map},level=Aisle`), [{ ...row, level: "Cereal" }]);
-  assert.deepEqual(parse(file, map), [{ ...row, level: "" }]);
+  assert.deepEqual(parse(file, map), [{ ...row, level: "", details: { Aisle: "Cereal" } }]);
   assert.equal(parse(file, "code=Name,title=Name,description=Aisle")[0].code, "Oats");
   assert.equal(parse(CLEAN, "level=")[0].level, "");
   assert.throws(() => parse(file, `${map},level=Shelf`), /no column "Shelf"/);

@@ -1,0 +1,6 @@
+// The catalogue: reading its file, keeping its index, and wording a search's result.
+export { courseCodesIn, readCourses } from "./course-file.ts";
+export { courseCollection } from "./course-index.ts";
+export { summary } from "./course-text.ts";
+export { certain, withExactMatches } from "./query/exact.ts";
+export { NEAREST, report } from "./report.ts";
