@@ -149,6 +149,49 @@ for (const [what, message, expressions] of refusals) {
   });
 }
 
+test("dates are counted in days or refused, and arithmetic that resembles them still works", async () => {
+  const answers = {
+    "2026-03-15 - 2026-01-31": "43 days",
+    "2024-03-01 minus 2024-02-28 = ?": "2 days",
+    "2026-01-01-2026-01-02": "-1 day",
+    "2026-12-25 + 10 days": "2027-01-04",
+    "2026-03-01 - 1 day": "2026-02-28",
+    "2026 - 12 - 25": "1989",
+    "2026-1990": "36",
+    "20-5-10": "5",
+    "100/5/10": "2",
+    "3/4 - 1/2": "0.25",
+    "1.05-0.05": "1",
+    "2,001 - 1,001": "1000",
+  };
+  for (const [text, value] of Object.entries(answers)) assert.equal(await evaluate(text), value);
+  const dates = [
+    "2026-3-15 + 30",
+    "2026-03-15 + 2026-01-31",
+    "25/12/26 + 7",
+    "25-12-26 - 11-10-26",
+    "2026 - 03 - 15",
+    "20260315 - 20260131",
+    "(2026-12-25 - 2026-11-11) / 7",
+  ];
+  for (const text of dates) await assert.rejects(evaluate(text), /looks like a date/, text);
+  await assert.rejects(evaluate("2026-02-30 - 2026-01-01"), /no date 2026-02-30/);
+});
+
+test("the digits of a date are never subtracted or divided", async () => {
+  const date = fc.date({
+    min: new Date("1900-01-02"),
+    max: new Date("2099-12-30"),
+    noInvalidDate: true,
+  });
+  const locale = fc.constantFrom("en-US", "en-GB", "de-DE", "nl-NL", "ja-JP", "en-IN");
+  const property = fc.asyncProperty(date, date, locale, async (a, b, where) => {
+    const text = `${a.toLocaleDateString(where)} - ${b.toLocaleDateString(where)}`;
+    await assert.rejects(evaluate(text), /looks like a date/);
+  });
+  await fc.assert(property, seeded);
+});
+
 test("long chains and nested remainders stay within the stack and finish", async () => {
   assert.equal(await evaluate("1+".repeat(499) + "1"), "500");
   assert.equal(await evaluate("3^2+".repeat(100) + "1"), "901");

@@ -2,6 +2,7 @@
 // evaluator, which has variables, matrices and loops. No file here needs Node.
 import type { BigNumber, MathJsInstance, MathNode } from "mathjs";
 import { WorkbookError } from "../system/errors.ts";
+import { evaluateDates } from "./dates.ts";
 import {
   functions,
   MAX_DIGITS,
@@ -11,7 +12,7 @@ import {
   WORKING_DIGITS,
   type Operation,
 } from "./functions.ts";
-import { normalise } from "./notation.ts";
+import { normalise, respell } from "./notation.ts";
 
 const MAX_LENGTH = 1000;
 const MAX_NESTING = 30;
@@ -26,7 +27,10 @@ let loading: Promise<MathJsInstance> | undefined;
 /** Works out an expression, or throws a WorkbookError that says how to write it better. */
 export async function evaluate(expression: string): Promise<string> {
   if (expression.length > MAX_LENGTH) tooComplex(`${MAX_LENGTH} characters`);
-  const plain = normalise(expression);
+  const text = respell(expression);
+  const days = evaluateDates(text);
+  if (days) return days;
+  const plain = normalise(text);
   if (nestingOf(plain) > MAX_NESTING) tooComplex(`${MAX_NESTING} levels of brackets`);
   if ((plain.match(COSTLY) ?? []).length > MAX_COSTLY_STEPS) {
     tooComplex(`${MAX_COSTLY_STEPS} logarithms and the like`);

@@ -29,9 +29,8 @@ const TOKEN = /(?:\d[\d.]*|\.\d[\d.]*)(?:e[-+]?\d+)?|[a-z]+(?:(?<=log)\d+)?|!!|\
 const NUMBER = /^(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/;
 const WORDS = new Set(["pi", "e", "mod", "of", "off"]);
 
-/** The result holds only numbers, known names, brackets, commas and + - * / ^ !. */
-export function normalise(expression: string): string {
-  const text = respell(expression);
+/** Takes what `respell` gave. The result holds only numbers, known names, brackets, commas and + - * / ^ !. */
+export function normalise(text: string): string {
   const output: string[] = [];
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     const previous = text.slice(0, index).trimEnd().at(-1);
@@ -49,7 +48,7 @@ export function normalise(expression: string): string {
   return output.join(" ");
 }
 
-function respell(expression: string): string {
+export function respell(expression: string): string {
   if (new Set(expression.match(/\p{Sc}/gu)).size > 1) {
     throw new WorkbookError("The calculator cannot convert currencies.", "Use one currency.");
   }
