@@ -82,7 +82,10 @@ test("the tool describes the best three, names the rest, and says how many match
   const row = (n: number) => `R${n},Robots ${n},${"Arms and legs. ".repeat(400)},x`;
   useFile("long.csv", ...Array.from({ length: 12 }, (_, n) => row(n)));
   const [count, ...lines] = (await searchCourses.invoke({ query: "robots" })).split("\n");
-  assert.equal(count, '12 courses match "robots". Only the best 10 are shown.');
+  assert.equal(
+    count,
+    '12 courses match "robots". The count for a topic is approximate. Only the best 10 are shown.',
+  );
   for (const line of lines.slice(0, 3))
     assert.match(line, /^R\d+ Robots \d+ \(x\): Arms.{50,110}…$/);
   for (const line of lines.slice(3)) assert.match(line, /^R\d+ Robots \d+$/);
@@ -99,6 +102,7 @@ test("a list, a count, nothing found and an unknown code come with the user's an
     assert.equal(artifact.answer.split("\n").length, 1 + 64);
   }
   assert.match((await ask("how many courses on robotics?")).artifact.answer, /^2 courses match/);
+  assert.deepEqual((await ask("how many law courses?")).artifact.found, ["LAW110", "LAW520"]);
   assert.match((await ask("CS101 CS999")).artifact.answer, /^The catalogue has no CS999.*\nCS101/);
   const nothing = { found: [], total: 0, answer: 'No courses match "plumbing".' };
   assert.deepEqual((await ask("plumbing")).artifact, nothing);

@@ -29,9 +29,12 @@ const NAMES = {
     kod kode`),
   subject: list(`subjectcode subj subject prefix subjectprefix subjectarea deptcode departmentcode
     dept department`),
-  number: list("number catalognumber cataloguenumber catalognbr catalogno num no nbr nr crse"),
+  number: list(
+    "number catalognumber cataloguenumber catalognbr catalogno catalog num no nbr nr crse",
+  ),
   id: list("subjectcode id identifier catalogid ref reference"),
-  title: list(`title name longtitle fulltitle titlelong longname subjecttitle subjectname shorttitle
+  title:
+    list(`title name fullname longtitle fulltitle titlelong longname subjecttitle subjectname shorttitle
     titel kursnamn kursname modulname modultitel naam emnenavn titre intitule titulo nombre nome
     titolo nazwa descr`),
   description: list(`description desc longdescription descriptionlong descrlong catalogdescription
@@ -42,7 +45,7 @@ const NAMES = {
     educationallevel cycle studycycle career academiccareer acadcareer creditlevel fheqlevel
     scqflevel eqflevel nfqlevel difficulty difficultylevel niveau niva nivel livello`),
   /** A heading that is only this word holds the code in some files and the title in others. */
-  either: list("course module class"),
+  either: list("course courses module class"),
 };
 
 /** A heading without its case, spaces and punctuation, unless that is all there is ("#"). */
@@ -51,7 +54,7 @@ const plain = (heading: string): string => headingWords(heading).replaceAll(" ",
 /** "Name of the course (English)" and "CourseName" both give "name". */
 const bare = (heading: string): string =>
   plain(headingWords(heading).replace(/( in)? (en|eng|english)$|^english /, ""))
-    .replace(/^(course|module|unit|crse)(unit)?(?=.)|of(the)?(course|module)$/, "")
+    .replace(/^(course|module|unit|crse)(unit)?(?=..)|of(the)?(course|module)$/, "")
     .replace(/^class(?=title|name|description|code|level)/, "");
 
 export function parseColumnMap(columns: string): ColumnMap {
@@ -177,7 +180,11 @@ function usualPlaces(
   const isNumber = mostly(/^\p{Lu}?\d[^]{0,15}$/u);
   const isWholeCode = mostly(/^(?=.{0,20}$)(?=.*\d)(?=.*\p{Lu})[\p{Lu}\d ._/&-]+[a-z]?$/u);
   const subjects = named(NAMES.subject);
-  const prefix = subjects.find(mostly(/^[\p{Lu}&_ -]{1,10}$/u));
+  const isPrefix = mostly(/^[\p{Lu}&_ -]{1,10}$/u);
+  const [code] = named(NAMES.code);
+  const [number] = named([...NAMES.number, ...NAMES.either]).filter(isNumber);
+  // Whatever its heading, a column of capitals just before the number is the subject.
+  const prefix = [...subjects, ...free.filter((place) => place + 1 === number)].find(isPrefix);
   /** Whether one number is used under several subjects, so that it is no code alone. */
   const isShared = (place: number, subject: number) => {
     const pairs = rows
@@ -185,14 +192,12 @@ function usualPlaces(
       .map(({ cells }) => `${cells[subject]} ${cells[place]}`);
     return new Set(pairs).size > new Set(valuesAt(place)).size;
   };
-  const [code] = named(NAMES.code);
-  const [number] = named([...NAMES.number, ...NAMES.either]).filter(isNumber);
   if (code !== undefined) {
     if (number !== undefined && mostly(/^\p{Lu}{1,10}$/u)(code) && isShared(code, number))
       return [code, number];
-    return prefix !== undefined && isNumber(code) && isShared(code, prefix)
-      ? [prefix, code]
-      : [code];
+    const isPart =
+      prefix !== undefined && isNumber(code) && (prefix + 1 === code || isShared(code, prefix));
+    return isPart ? [prefix, code] : [code];
   }
   if (number !== undefined && prefix !== undefined) return [prefix, number];
   const ids = named([...NAMES.number, ...NAMES.either, ...NAMES.id]);

@@ -15,15 +15,15 @@ function headline(course: Course, length: number): string {
 export const summary = (course: Course): string => headline(course, 110);
 
 /** The first few, and how many more there are. */
-export function some(values: string[], count = 6): string {
+export function some(values: string[], separator = ", ", count = 6): string {
   const more = values.length > count ? ` and ${values.length - count} more` : "";
-  return values.slice(0, count).join(", ") + more;
+  return values.slice(0, count).join(separator) + more;
 }
 
 /** A small model does not know that "TR" is Tuesday and Thursday. */
 function spelledOut(heading: string, value: string): string {
   const days = roleOf(heading) === "time" && /^\p{L}{1,5}$/u.test(value) ? daysIn(value) : [];
-  if (days.length > 0) return days.map((day) => DAYS[day]).join(" and ");
+  if (days.length > 0) return days.map((day) => DAYS[day]).join(", ");
   return truncate(value, roleOf(heading) ? 160 : 80).replace(/\.$/, "");
 }
 
@@ -32,7 +32,7 @@ function columnsOf(rows: Details[], headings: string[], length: number): string 
   const pairs = headings.flatMap((heading) => {
     const values = [...new Set(rows.map((row) => row[heading]).filter(Boolean))];
     const shown = values.map((value) => spelledOut(heading, value));
-    return values.length > 0 ? [`${truncate(heading, 40)}: ${some(shown)}`] : [];
+    return values.length > 0 ? [`${truncate(heading, 40)}: ${some(shown, " / ")}`] : [];
   });
   while (pairs.length > 1 && pairs.join("; ").length > length) pairs.pop();
   return truncate(pairs.join("; "), length);

@@ -30,7 +30,8 @@ function countOf(query: Query, total: number, subject: string): string {
   const topic = query.topic && ` "${truncate(query.topic, 80)}"`;
   const filters = conditions.length > 0 ? ` (${truncate(conditions.join("; "), 200)})` : "";
   if (!topic && !filters && total > 1) return `The catalogue has ${total} ${subject}.`;
-  return truncate([`${count}${topic}${filters}.`, ...notes].join(" "), 600);
+  const caution = topic && total > DESCRIBED ? ["The count for a topic is approximate."] : [];
+  return truncate([`${count}${topic}${filters}.`, ...caution, ...notes].join(" "), 600);
 }
 
 /** The tool's text and its artifact, from all the courses that match, best first. */

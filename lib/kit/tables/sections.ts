@@ -59,7 +59,7 @@ export function mergeSections(entries: Entry[]): {
   const assumed: string[] = [];
   if (groups.size < entries.filter(({ code }) => code).length) {
     assumed.push(
-      `rows that share a code are sections of one course (${entries.length} rows, ${courses.length} in all)`,
+      `rows that share a code are sections of one course (${entries.length} rows, ${courses.length} courses)`,
     );
   }
   if (retitled.length > 0) {

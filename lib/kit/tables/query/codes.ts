@@ -1,7 +1,8 @@
 // The codes in a query: those that the catalogue has, and those that only look like its codes.
 import { memoize } from "../../system/memoize.ts";
 import type { Course } from "../course.ts";
-import { isContent, take, tokenize, type Reading, type Token } from "./tokens.ts";
+import { roleOf } from "../roles.ts";
+import { isContent, keysOf, take, tokenize, type Reading, type Token } from "./tokens.ts";
 import { isPartOfPhrase, occurs, vocabularyOf } from "./vocabulary.ts";
 
 const squash = (text: string): string =>
@@ -16,22 +17,20 @@ const shapeOf = (squashed: string): string => squashed.replace(/\p{L}+/gu, "a").
 const prefixOf = (code: string): string =>
   /^\p{L}+(?=[\s._-]*\d)/u.exec(code)?.[0].toLowerCase() ?? "";
 
-/** "ACT 320, 321" also answers to ACT 320 and to ACT 321. */
-function spellingsOf(code: string): string[] {
-  const [, prefix, numbers] =
-    /^(\p{L}+) ?(\d{3,}\p{L}?(?: ?[,/] ?\d{3,}\p{L}?)+)$/u.exec(code) ?? [];
-  return [code, ...(numbers?.split(/[,/]/).map((number) => prefix + number) ?? [])].map(squash);
-}
-
 const indexOf = memoize((courses: Course[]) => {
   const byCode = new Map<string, Course[]>();
   for (const course of courses) {
-    for (const code of spellingsOf(course.code))
-      byCode.set(code, [...(byCode.get(code) ?? []), course]);
+    const code = squash(course.code);
+    byCode.set(code, [...(byCode.get(code) ?? []), course]);
   }
   const prefixes = new Set(courses.map(({ code }) => prefixOf(code)).filter(Boolean));
-  return { byCode, prefixes, shapes: new Set([...byCode.keys()].map(shapeOf)) };
+  const hasPrerequisites = courses.some(({ details = {} }) =>
+    Object.keys(details).some((heading) => roleOf(heading) === "prerequisites"),
+  );
+  return { byCode, prefixes, hasPrerequisites, shapes: new Set([...byCode.keys()].map(shapeOf)) };
 });
+
+const REQUIRING = /\b(that|which|courses|what) requires? $|\brequiring $/i;
 
 export interface Codes {
   named: Course[];
@@ -47,7 +46,7 @@ export function findCodes(query: string, courses: Course[]): Codes {
   const literal = courses.filter(({ code }) => code.toLowerCase() === query.trim().toLowerCase());
   if (literal.length > 0) return { named: literal, unknown: [], typed: [query.trim()], rest: "" };
 
-  const { byCode, shapes } = indexOf(courses);
+  const { byCode, shapes, hasPrerequisites } = indexOf(courses);
   const parts = [...query.matchAll(/[\p{L}\p{N}]+(?:[-_.][\p{L}\p{N}]+)*/gu)];
   const named = new Set<Course>();
   const unknown = new Set<string>();
@@ -66,12 +65,14 @@ export function findCodes(query: string, courses: Course[]): Codes {
       lastPrefix &&
       /^\d+$/.test(parts[start][0]) &&
       shapes.has(shapeOf(lastPrefix + parts[start][0]));
+    // A code is sought in the prerequisites, and not looked up, in "courses that require CS101".
+    if (hasPrerequisites && REQUIRING.test(query.slice(0, from))) continue;
     const isCode = (text: string) =>
       byCode.has(squash(text)) &&
       standsOut(text, query.slice(0, from), query.slice(from + text.length));
     const text =
       readings.find(isCode) ??
-      readings.slice(0, 2).find((one) => looksLikeOne(one, courses)) ??
+      readings.slice(0, 2).find((one) => looksLikeOne(one, courses, one === query.trim())) ??
       (follows ? parts[start][0] : undefined);
     if (text === undefined) {
       if (!/^(and|or|vs|versus)$/i.test(parts[start][0])) lastPrefix = "";
@@ -96,12 +97,12 @@ function standsOut(text: string, before: string, after: string): boolean {
 }
 
 /** Whether the text has the form of the catalogue's codes: "LAW999" does, "Windows 311" does not. */
-function looksLikeOne(text: string, courses: Course[]): boolean {
+function looksLikeOne(text: string, courses: Course[], isAlone: boolean): boolean {
   const { prefixes, shapes } = indexOf(courses);
   const code = squash(text);
   const fits = shapes.has(shapeOf(code));
   const isSpaced = /\s/.test(text);
-  if (!/\d/.test(code) || /[^\p{L}\p{N}\s._–-]|level/iu.test(text)) return false;
+  if (!/\d/.test(code) || /[^\p{L}\p{N}\s._–-]|level|\.\p{L}{2}/iu.test(text)) return false;
   if (!/\p{L}/u.test(code)) return fits && !isSpaced && code.length > 4;
   if (isSpaced && !/^\p{L}+\s+\d{2,}\p{L}?$/u.test(text)) return false;
   const isCapitals = text === text.toUpperCase();
@@ -111,33 +112,26 @@ function looksLikeOne(text: string, courses: Course[]): boolean {
   }
   // "CO2" and "MP3" are topics, even among codes such as "A1".
   const isTopic = !/\d{3}/.test(code) || occurs(vocabularyOf(courses).titleText, tokenize(text));
-  return fits && !isTopic && (isCapitals || !isSpaced);
+  // In a sentence, "USD 250" is no code.
+  return fits && !isTopic && (!isSpaced || (isCapitals && isAlone));
 }
 
-/** Reads "CS" or "math" as the courses whose codes start so, unless it is meant as a word. */
+/** Reads "CS" as the courses whose codes start so. A word such as "law" may also be a topic. */
 export function readPrefixes({ tokens, filters }: Reading, courses: Course[]): void {
   const { prefixes } = indexOf(courses);
-  const vocabulary = vocabularyOf(courses);
-  const isShouted = tokens.length > 1 && tokens.every(({ text }) => text === text.toUpperCase());
-  const isMeant = (token: Token, i: number, prefix: string): boolean => {
-    if (isPartOfPhrase(vocabulary, tokens, i, i)) return false;
-    if (token.text.length > 1 && token.text === token.text.toUpperCase() && !isShouted) return true;
-    if (token.text.length < 2) return false;
-    if (!occurs(vocabulary.text, [token]))
-      return !isContent(tokens[i + 1]) || token.text.length < 5;
-    if (tokens.filter(isContent).length > 1) return false;
-    // "law" alone means LAW if that is where the titles with "law" are.
-    const titled = courses.filter(({ title }) =>
-      tokenize(title).some(({ key }) => key === token.key),
-    );
+  const { text } = vocabularyOf(courses);
+  const isWhereTitlesAre = ({ key }: Token, prefix: string): boolean => {
+    const titled = courses.filter(({ title }) => keysOf(title).includes(key));
     return 2 * titled.filter(({ code }) => prefixOf(code) === prefix).length > titled.length;
   };
   for (const [i, token] of tokens.entries()) {
     const prefix = [token.word, token.key].find((one) => prefixes.has(one));
-    if (!prefix || !isContent(token) || !isMeant(token, i, prefix)) continue;
+    if (!prefix || !isContent(token) || isPartOfPhrase(text, tokens, i)) continue;
+    const isWord = token.text !== token.text.toUpperCase() && occurs(text, [token]);
+    if (isWord && !(tokens.filter(isContent).length === 1 && isWhereTitlesAre(token, prefix)))
+      continue;
     take(tokens, i);
     if (/^(department|dept|prefix)$/.test(tokens[i + 1]?.key ?? "")) take(tokens, i + 1);
-    if (/^(department|dept|prefix)$/.test(tokens[i - 1]?.key ?? "")) take(tokens, i - 1);
     const holds = (_: unknown, { code }: Course) => prefixOf(code) === prefix;
     filters.push({ heading: "code", label: prefix.toUpperCase(), at: i, holds });
   }

@@ -120,10 +120,7 @@ export function readLevels({ tokens, filters, notes }: Reading, courses: Course[
     // "Postgraduate research" is one of the catalogue's levels, and "postgraduate" may be several.
     const isLiteral =
       longest >
-      (degree?.length ?? 0) +
-        Number(
-          AFTER_A_LEVEL.test(wordAt(tokens, i + (degree?.length ?? 0))) && degree !== undefined,
-        );
+      (degree ? degree.length + Number(AFTER_A_LEVEL.test(wordAt(tokens, i + degree.length))) : 0);
     const length = isLiteral ? longest : (degree?.length ?? (number ? 2 : 0));
     if (length === 0) continue;
 

@@ -4,12 +4,12 @@ import { rowsOf, type Course, type Details } from "../course.ts";
 import { findCodes, readPrefixes } from "./codes.ts";
 import { readLevels } from "./levels.ts";
 import { readNumbers } from "./numbers.ts";
-import { readPeople } from "./people.ts";
 import { correctSlips } from "./slips.ts";
 import { readTimes } from "./times.ts";
 import {
-  gistOf,
   isContent,
+  keysOf,
+  phraseOf,
   take,
   tokenize,
   wordAt,
@@ -17,7 +17,7 @@ import {
   type Reading,
   type Token,
 } from "./tokens.ts";
-import { readPresence, readValues } from "./values.ts";
+import { readAbsences, readValues } from "./values.ts";
 import { isPartOfPhrase, occurs, vocabularyOf, type Vocabulary } from "./vocabulary.ts";
 
 export interface Query {
@@ -56,7 +56,7 @@ const MAY_BE_TOPIC =
 export function readQuery(query: string, courses: Course[], subject = "courses"): Query {
   const vocabulary = vocabularyOf(courses);
   const { named, unknown, rest: typed } = findCodes(query, courses);
-  const rest = correctSlips(typed, new Set(vocabulary.counts.keys()));
+  const rest = correctSlips(typed, vocabulary.words);
   const tokens = tokenize(rest, subject);
   const reading: Reading = { tokens, filters: [], notes: [] };
 
@@ -66,9 +66,8 @@ export function readQuery(query: string, courses: Course[], subject = "courses")
   readLevels(reading, courses);
   readTimes(reading, vocabulary);
   readNumbers(reading, vocabulary);
-  readPresence(reading, vocabulary);
-  readPeople(reading, vocabulary);
   readValues(reading, vocabulary);
+  readAbsences(reading, vocabulary);
   readPrefixes(reading, courses);
   const filters = reading.filters.map((filter) => negated(filter, tokens));
   const hasCode = named.length + unknown.length > 0;
@@ -79,11 +78,11 @@ export function readQuery(query: string, courses: Course[], subject = "courses")
   const groups = grouped(filters);
   const passes = (row: Details, course: Course) =>
     groups.every((group) => group.some((filter) => filter.holds(row, course)));
-  // A condition that cannot be checked must not turn into a list of everything.
+  // Neither a condition that cannot be checked nor "what time is it" asks for a list of everything.
+  const nouns = keysOf(subject);
   const isGeneral =
-    tokens.length === 0 ||
-    tokens.some(({ key }) => GENERAL.test(key) || (subject.includes(key) && key.length > 3));
-  const isUnanswerable = (reading.notes.length > 0 || !isGeneral) && !topic && filters.length === 0;
+    tokens.length === 0 || tokens.some(({ key }) => GENERAL.test(key) || nouns.includes(key));
+  const isUnanswerable = !topic && filters.length === 0 && (reading.notes.length > 0 || !isGeneral);
   const fits = (course: Course) =>
     !isUnanswerable && rowsOf(course).some((row) => passes(row, course));
   const fitting = filters.length > 0 || isUnanswerable ? courses.filter(fits) : courses;
@@ -110,17 +109,10 @@ function findTitle(tokens: Token[], { titles, columns }: Vocabulary): Token[] {
     for (let from = 0; from + length <= tokens.length; from++) {
       const run = tokens.slice(from, from + length);
       if (!titles.has(run.map(({ key }) => key).join(" "))) continue;
-      const gist = gistOf(run.map(({ word }) => word).join(" ")).join(" ");
       const isDepartment = columns.some(
-        ({ role, items }) => role === "department" && items.has(gist),
+        (one) => one.role === "department" && one.items.has(phraseOf(run)),
       );
-      if (
-        length === tokens.length ||
-        (length > 1 &&
-          !isDepartment &&
-          run.some(isContent) &&
-          !run.at(-1)!.key.startsWith("course"))
-      )
+      if (length === tokens.length || (length > 1 && !isDepartment && run.some(isContent)))
         return run;
     }
   }
@@ -157,15 +149,9 @@ function takeHeadings(tokens: Token[], vocabulary: Vocabulary, hasMore: boolean)
   const hasTopic = tokens.some((token) => isContent(token) && columnsOf(token).length === 0);
   return tokens.flatMap((token, i) => {
     if (token.isTaken || columnsOf(token).length === 0) return [];
-    const isInTitles = occurs(vocabulary.titleText, [token]);
-    const isSetApart =
-      /^(of|for|does|do|is|are)$/.test(tokens[i + 1]?.word ?? "") &&
-      /^(credits|ects|prerequisite|teacher$|instructor|lecturer)/.test(token.word);
-    const isBesideFilter = [tokens[i - 1], tokens[i + 1]].some((one) => one?.isTaken) && !hasTopic;
-    const isTopic = isInTitles
-      ? !isSetApart && !(isBesideFilter && /^(term|semester|department|credits)$/.test(token.word))
-      : !(hasTopic || hasMore);
-    if (!token.isFiller && (isTopic || isPartOfPhrase(vocabulary, tokens, i, i))) return [];
+    const isSetApart = /^(of|for|does|do|is|are)$/.test(tokens[i + 1]?.word ?? "");
+    const isTopic = occurs(vocabulary.titleText, [token]) ? !isSetApart : !(hasTopic || hasMore);
+    if (!token.isFiller && (isTopic || isPartOfPhrase(vocabulary.text, tokens, i))) return [];
     if (!token.isFiller) take(tokens, i);
     return columnsOf(token).map(({ heading }) => heading);
   });

@@ -22,12 +22,15 @@ function isSlipFor(typed: string, word: string): boolean {
 
 /** `known` holds every word of the catalogue. */
 export function correctSlips(query: string, known: Set<string>): string {
-  const words = [...USUAL, ...known];
   let corrected = query;
   for (const { text, start, word, key, isFiller } of tokenize(query).toReversed()) {
-    if (isFiller || /\d/.test(word) || [word, key, `${word}s`].some((one) => words.includes(one)))
+    if (
+      isFiller ||
+      /\d/.test(word) ||
+      [word, key, `${word}s`].some((one) => known.has(one) || USUAL.includes(one))
+    )
       continue;
-    const meant = words.find((one) => isSlipFor(word, one));
+    const meant = [...USUAL, ...known].find((one) => isSlipFor(word, one));
     if (!meant) continue;
     corrected =
       corrected.slice(0, start + 1) + meant.slice(1) + corrected.slice(start + text.length);

@@ -37,7 +37,7 @@ export interface Reading {
 }
 
 /** Words that ask for a list or a count, or tie a condition to a course. */
-export const LISTING = new Set(
+const LISTING = new Set(
   `all also altogether available both but catalog catalogue count currently detail details each entire
   every everything exist exists full give given got has held here info information list listed listing
   many meet meets much name named offered offering offerings offers only options overall run running
@@ -54,8 +54,9 @@ const fold = (text: string): string =>
     .replace(/\p{M}|['’](?=s)/gu, "")
     .toLowerCase();
 
+/** One spelling for a singular and its plural, and for the two names of a term. */
 const singular = (word: string): string =>
-  word.length > 3 && word.endsWith("s") ? word.slice(0, -1) : word;
+  word === "autumn" ? "fall" : word.replace(/(?<=...)s$/, "");
 
 /** The words of a catalogue's text, in lower case. */
 export const wordsOf = (text: string): string[] => fold(text).match(TOKEN) ?? [];
@@ -67,6 +68,9 @@ export const gistOf = (text: string): string[] =>
   wordsOf(text)
     .filter((word) => !STOP_WORDS.has(word))
     .map(singular);
+
+export const phraseOf = (run: Token[]): string =>
+  gistOf(run.map(({ word }) => word).join(" ")).join(" ");
 
 /** `subject` is what the rows are, such as "recipes". */
 export function tokenize(query: string, subject = "courses"): Token[] {
