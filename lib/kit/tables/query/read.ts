@@ -66,8 +66,8 @@ export function readQuery(query: string, courses: Course[], subject = "courses")
   readLevels(reading, courses);
   readTimes(reading, vocabulary);
   readNumbers(reading, vocabulary);
-  readValues(reading, vocabulary);
   readAbsences(reading, vocabulary);
+  readValues(reading, vocabulary);
   readPrefixes(reading, courses);
   const filters = reading.filters.map((filter) => negated(filter, tokens));
   const hasCode = named.length + unknown.length > 0;

@@ -86,19 +86,20 @@ export function readValues({ tokens, filters }: Reading, vocabulary: Vocabulary)
       });
     }
   }
+  // A teacher whom the catalogue does not have.
+  for (const at of tokens.keys()) {
+    if (!/^(dr|prof|professor)$/.test(wordAt(tokens, at)) || !isContent(tokens[at + 1])) continue;
+    filters.push({ heading: "teacher", label: take(tokens, at, at + 1), at, holds: () => false });
+  }
 }
 
-/** "no prerequisites", and a teacher whom the catalogue does not have. */
+/** "no prerequisites" */
 export function readAbsences({ tokens, filters }: Reading, { columns }: Vocabulary): void {
-  for (const [at, { word, isTaken }] of tokens.entries()) {
-    if (isTaken || !isContent(tokens[at + 1])) continue;
-    const named = columns.filter(({ names }) => names.has(tokens[at + 1].key));
-    if (/^(no|without)$/.test(word) && named.length > 0) {
-      take(tokens, at, at + 1);
-      const holds = (row: Details) => named.every(({ heading }) => NONE.test(row[heading] ?? ""));
-      filters.push({ heading: named[0].heading, label: "none", at, holds });
-    } else if (HONORIFIC.test(word) && word !== "ms") {
-      filters.push({ heading: "teacher", label: take(tokens, at, at + 1), at, holds: () => false });
-    }
+  for (const at of tokens.keys()) {
+    const named = columns.filter(({ names }) => names.has(tokens[at + 1]?.key));
+    if (!/^(no|without)$/.test(wordAt(tokens, at)) || named.length === 0) continue;
+    take(tokens, at, at + 1);
+    const holds = (row: Details) => named.every(({ heading }) => NONE.test(row[heading] ?? ""));
+    filters.push({ heading: named[0].heading, label: "none", at, holds });
   }
 }
