@@ -1,6 +1,7 @@
 // What the site is made of. A new kind of page, script or lesson section joins one of these lists.
 import { fontLicences } from "./generate/font-licences.ts";
 import type { Site, SiteFile } from "./generate/site.ts";
+import { courseZip } from "./pages/get-course.ts";
 import { glossaryPage } from "./pages/glossary.ts";
 import { homePage } from "./pages/home.ts";
 import { lessonFiles } from "./pages/lesson-files.ts";
@@ -39,6 +40,7 @@ export const lessonGenerators: Generator[] = [
 export const generators: Generator[] = [
   homePage,
   setupPage,
+  courseZip,
   ...lessonGenerators,
   manualPages,
   redirectPages,

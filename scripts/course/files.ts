@@ -5,76 +5,32 @@ import { basename, join } from "node:path";
 import { unzipSync } from "fflate";
 import { extract } from "tar";
 import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
+import {
+  courseFilesIn,
+  folderTree,
+  KEPT,
+  MAX_BYTES,
+  notACourse,
+  tooLarge,
+  type Files,
+  type Tree,
+} from "../../site/generate/course-files.ts";
 import { DROPPED, keptCopy } from "../workbook/dropped-files.mjs";
 import { git } from "./git.ts";
 
-/** Contents by path, with forward slashes. */
-export type Files = Map<string, Buffer>;
+export { modeFor, type Files } from "../../site/generate/course-files.ts";
 
-const KEPT = "scripts/workbook/kept";
-const ALWAYS = ["package.json", "README.md", "LICENSE", "course.json", ...DROPPED];
-/** Never part of a course, whatever its package.json says. */
-const PRIVATE = /^(\.env|\.cache|workspace)(\/|$)|(^|\/)(\.\.?|\.git|\.DS_Store|)(\/|$)|[\\:]/i;
 /** What an archive of a folder in use may hold besides the course. */
 const BULK = /(^|\/)(node_modules|\.cache|\.git|__MACOSX)\//;
-const MAX_BYTES = 300 * 2 ** 20;
 
-/** Contents alone are carried, so a script is known by its first line. */
-export const modeFor = (content: Buffer): number =>
-  content.toString("latin1", 0, 2) === "#!" ? 0o755 : 0o644;
-
-const notACourse = (name: string, why: string) =>
-  new WorkbookError(`${name} ${why}.`, "Name the course's folder, zip file, tarball or git URL.");
-
-const tooLarge = (name: string) =>
-  new WorkbookError(`${name} holds over 300 MB.`, "Keep large data outside the course's folder.");
-
-interface Tree {
-  name: string;
-  read(path: string): Buffer | undefined;
-  /** The names inside a folder, or undefined for a file. */
-  list(path: string): string[] | undefined;
-}
-
-/** The files that package.json lists, and the logo that course.json names. */
+/** npm's tarballs carry some files under another name. */
 function readTree(tree: Tree): Files {
-  const json = (path: string) => {
-    try {
-      return JSON.parse(new TextDecoder().decode(tree.read(path)));
-    } catch {
-      return undefined;
-    }
-  };
-  const listed: string[] = json("package.json")?.files;
-  if (!Array.isArray(listed) || !tree.list("notebooks")) {
-    throw notACourse(tree.name, "does not hold the course");
-  }
-  const files: Files = new Map();
-  let bytes = 0;
-  function add(path: string): void {
-    const left = [`!${path}`, `!**/${basename(path)}`].some((rule) => listed.includes(rule));
-    if (left || path === KEPT || PRIVATE.test(path)) return;
-    const names = tree.list(path);
-    if (names) return names.forEach((name) => add(`${path}/${name}`));
-    // npm's tarballs carry some files under another name.
-    const alias = DROPPED.includes(path) && tree.read(`${KEPT}/${basename(keptCopy(path))}`);
-    const content = tree.read(path) ?? alias;
-    if (content) files.set(path, content);
-    if (content && (bytes += content.length) > MAX_BYTES) throw tooLarge(tree.name);
-  }
-  const logo = String(json("course.json")?.logo ?? "").replaceAll("\\", "/");
-  [...ALWAYS, ...listed, logo.replace(/^\.\//, "")].forEach(add);
-  return files;
+  const alias = (path: string) =>
+    DROPPED.includes(path) ? tree.read(`${KEPT}/${basename(keptCopy(path))}`) : undefined;
+  return courseFilesIn({ ...tree, read: (path) => tree.read(path) ?? alias(path) });
 }
 
-export function readFolder(dir: string, name: string = dir): Files {
-  const stats = (path: string) => statSync(join(dir, path), { throwIfNoEntry: false });
-  return readTree({
-    name,
-    read: (path) => (stats(path)?.isFile() ? readFileSync(join(dir, path)) : undefined),
-    list: (path) => (stats(path)?.isDirectory() ? readdirSync(join(dir, path)) : undefined),
-  });
-}
+export const readFolder = (dir: string, name?: string): Files => readTree(folderTree(dir, name));
 
 function readZip(zip: Uint8Array, name: string): Files {
   let entries: Record<string, Uint8Array>;

@@ -79,13 +79,17 @@ export const splitSlides = (page: Page): Promise<[title: string, parts: number][
     ]),
   );
 
-/** With everything unfolded: whether the page scrolls sideways, and whether it repeats an id. */
+/** With everything unfolded: a page that scrolls sideways, a repeated id, a label too small to read. */
 export const pageFaults = (page: Page): Promise<string[]> =>
   page.evaluate(() => {
     for (const details of document.querySelectorAll("details")) details.open = true;
     const { scrollWidth, clientWidth } = document.documentElement;
     const ids = [...document.querySelectorAll("[id]")].map(({ id }) => id).sort();
+    const tiny = [...document.querySelectorAll<SVGTextElement>(".figure svg text")].filter(
+      (label) => parseFloat(getComputedStyle(label).fontSize) * label.getScreenCTM()!.a < 9.9,
+    );
     return [
+      ...tiny.map(({ textContent }) => `draws "${textContent}" smaller than 10 px`),
       ...(scrollWidth > clientWidth ? [`is ${scrollWidth} px wide`] : []),
       ...ids.filter((id, i) => id === ids[i - 1]).map((id) => `repeats the id ${id}`),
     ];

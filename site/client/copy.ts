@@ -1,4 +1,15 @@
+/** Pasted into zsh or the Command Prompt, a comment would become arguments of the command. */
+function withoutComments(terminal: Element): string {
+  const lines = [...terminal.querySelectorAll(".line")].flatMap((line) => {
+    const comment = [...line.querySelectorAll(".tc")].map((token) => token.textContent).join("");
+    if (!comment) return line.textContent;
+    return line.textContent.slice(0, -comment.length).trimEnd() || [];
+  });
+  return lines.join("\n");
+}
+
 function textOf(block: Element): string {
+  if (block.matches(".terminal")) return withoutComments(block);
   const table = block.querySelector("table");
   if (!table) return block.querySelector("pre code")?.textContent ?? "";
   // Tabs between cells, as a spreadsheet expects. It would run a cell that starts like a formula.

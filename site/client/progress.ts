@@ -4,6 +4,16 @@ const all = (selector: string, within: ParentNode = document) => [
   ...within.querySelectorAll<HTMLElement>(selector),
 ];
 
+/** The first open lesson after the one that was finished last. A reader may have joined anywhere. */
+function nextLesson(finished: string[]): HTMLElement | undefined {
+  const lessons = all("[data-lesson]");
+  const places = finished.map((slug) =>
+    lessons.findIndex(({ dataset }) => dataset.lesson === slug),
+  );
+  const latest = places.findLast((place) => place >= 0) ?? -1;
+  return [...lessons.slice(latest + 1), ...lessons].find((item) => !item.matches(".done"));
+}
+
 function show({ finished }: Progress): void {
   for (const item of all("[data-lesson]")) {
     const isDone = item.classList.toggle("done", finished.includes(item.dataset.lesson!));
@@ -17,12 +27,13 @@ function show({ finished }: Progress): void {
     button.setAttribute("aria-pressed", String(finished.includes(button.dataset.finish!)));
   }
   const start = document.querySelector<HTMLAnchorElement>("[data-continue]");
-  const next = document.querySelector("[data-lesson]:not(.done)");
-  if (start && next) {
-    const verb = all(".done").length > 0 ? "Go on" : "Start";
-    start.href = next.querySelector("a")!.href;
-    start.textContent = `${verb} with lesson ${next.querySelector(".stop")!.textContent}`;
-  }
+  if (!start) return;
+  const next = nextLesson(finished);
+  const verb = all(".done").length > 0 ? "Go on" : "Start";
+  start.href = next?.querySelector("a")!.href ?? "#syllabus";
+  start.textContent = next
+    ? `${verb} with lesson ${next.querySelector(".stop")!.textContent}`
+    : "You have finished every lesson";
 }
 
 export function mountProgress(): void {

@@ -29,8 +29,16 @@ function reveal({ offsetTop, offsetHeight }: HTMLElement, list: HTMLElement): vo
   list.scrollTop = Math.min(offsetTop, offsetTop + offsetHeight - list.clientHeight + 16);
 }
 
+/** On a phone, a wide graph shows only a part of itself. */
+function centreActiveNode(graph: HTMLElement): void {
+  const node = graph.querySelector(".node.active")?.getBoundingClientRect();
+  const { left, width } = graph.getBoundingClientRect();
+  if (node) graph.scrollLeft += node.left + node.width / 2 - (left + width / 2);
+}
+
 export function mountRunPlayer(figure: HTMLElement): RunPlayer {
   const list = figure.querySelector<HTMLElement>(".run-steps")!;
+  const graph = figure.querySelector<HTMLElement>(".run-graph")!;
   const frames = [...list.children] as HTMLElement[];
   const status = figure.querySelector(".run-status")!;
   const [back, next, play] = figure.querySelectorAll<HTMLElement>("[data-step]");
@@ -51,7 +59,9 @@ export function mountRunPlayer(figure: HTMLElement): RunPlayer {
     next.setAttribute("aria-disabled", String(index === last));
     status.textContent = `${index + 1} of ${frames.length}: ${frames[index].querySelector("b")!.textContent}`;
     // Measuring makes the browser lay out the page, which a player that has just loaded can spare.
-    if (index !== previous) reveal(frames[index], list);
+    if (index === previous) return;
+    reveal(frames[index], list);
+    centreActiveNode(graph);
   }
 
   function pause(): void {
@@ -90,6 +100,8 @@ export function mountRunPlayer(figure: HTMLElement): RunPlayer {
     event.stopPropagation();
     go(frame);
   });
+
+  new ResizeObserver(() => centreActiveNode(graph)).observe(graph);
 
   const autoplay = figure.dataset.run === "autoplay";
   if (autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches) start(true);

@@ -1,9 +1,14 @@
 import { remember } from "./storage.ts";
+import { watchTarget } from "./target.ts";
 
 /** CSS shows the panel that `<html data-os>` names. render/brand.ts sets that before first paint. */
 export function mountTabs(container: HTMLElement): void {
   const page = document.documentElement.dataset;
   const tabs = [...container.querySelectorAll<HTMLElement>("[data-tab]")];
+
+  const panelOf = (tab: HTMLElement) =>
+    document.getElementById(tab.getAttribute("aria-controls")!)!;
+  let isInAddress = false;
 
   function show(os: string | undefined): void {
     page.os = os;
@@ -16,20 +21,22 @@ export function mountTabs(container: HTMLElement): void {
   function choose(tab: HTMLElement): void {
     show(tab.dataset.tab);
     remember("os", tab.dataset.tab!);
+    // Otherwise a reload, or a link that is passed on, would open the tab that was left.
+    if (isInAddress) history.replaceState(null, "", `#${panelOf(tab).firstElementChild!.id}`);
     tab.focus();
   }
 
   /** A link may point into a panel that is not showing. */
-  function followHash(): void {
-    const panel = container.querySelector<HTMLElement>("[data-panel]:has(:target)");
+  function follow(target: HTMLElement): void {
+    const panel = target.closest<HTMLElement>("[data-panel]");
+    isInAddress = panel !== null;
     if (!panel) return;
     show(panel.dataset.panel);
-    const target = panel.querySelector(":target")!;
     (target === panel.firstElementChild ? container : target).scrollIntoView();
   }
 
   tabs.forEach((tab, i) => {
-    const panel = document.getElementById(tab.getAttribute("aria-controls")!)!;
+    const panel = panelOf(tab);
     panel.setAttribute("role", "tabpanel");
     panel.setAttribute("aria-label", tab.textContent.trim());
     tab.addEventListener("click", () => choose(tab));
@@ -41,6 +48,5 @@ export function mountTabs(container: HTMLElement): void {
     });
   });
   show(page.os);
-  addEventListener("hashchange", followHash);
-  addEventListener("load", followHash);
+  watchTarget(follow);
 }

@@ -19,7 +19,7 @@ export const findBrowser = (): string | undefined =>
   NAMES.map((name) => findOnPath(name)).find(Boolean) ??
   PLACES.find(existsSync);
 
-export async function launchBrowser(): Promise<Browser> {
+export async function launchBrowser(flags: string[] = []): Promise<Browser> {
   const executablePath = findBrowser();
   if (!executablePath || !existsSync(executablePath)) {
     throw new WorkbookError(
@@ -29,5 +29,5 @@ export async function launchBrowser(): Promise<Browser> {
   }
   const { chromium } = await import("playwright-core");
   // Nothing here needs a GPU, and emulating one where there is none is slow.
-  return chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", ...flags] });
 }

@@ -4,6 +4,7 @@ import { dirname, extname, join, resolve } from "node:path";
 import { decodeText } from "../../lib/kit/system/decode.ts";
 import { codeOf, messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { root } from "../../lib/kit/system/settings.ts";
+import { remoteAddress } from "./repository.ts";
 
 export interface Course {
   /** Such as "CS 4410". Empty if there is none, like `logo` and `repository`. */
@@ -13,7 +14,7 @@ export interface Course {
   logo: string;
   /** As #rrggbb. */
   accent: string;
-  /** With no slash or .git at its end. */
+  /** With no slash or .git at its end. In a clone, the default is the git remote. */
   repository: string;
 }
 
@@ -109,6 +110,8 @@ export function readCourse(file: string = courseFile): Course {
     ...course,
     accent: checkAccent(course.accent),
     logo: course.logo && checkLogo(course.logo, dirname(file)),
-    repository: course.repository && checkRepository(course.repository),
+    repository: course.repository
+      ? checkRepository(course.repository)
+      : remoteAddress(dirname(file)),
   };
 }

@@ -6,9 +6,11 @@ export interface SearchEntry {
   page: string;
   heading: string;
   text: string;
+  /** A whole file of code or data. */
+  isListing?: boolean;
 }
 
-const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"' };
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', nbsp: " " };
 
 // Patterns will do, because the markup is our own and all text in it is escaped.
 const textOf = (markup: string): string =>
@@ -22,6 +24,23 @@ const textOf = (markup: string): string =>
     .replace(/\s+/g, " ")
     .trim();
 
+const FOLD = /<details class="fold" id="([^"]+)">\s*<summary>(.*?)<\/summary>(.*?)<\/details>/gs;
+/** A hit would give away the answer. */
+const QUIZ_OPTION = /<details class="option .*?<\/details>/gs;
+
+/** A section, then each of its folds, so that a hit there can open the fold. */
+function withFolds(section: Omit<SearchEntry, "text">, markup: string): SearchEntry[] {
+  const folds = [...markup.matchAll(FOLD)].map(([, id, summary, body]) => ({
+    url: `${section.url.split("#")[0]}#${id}`,
+    page: `${section.page} · ${section.heading}`,
+    heading: textOf(summary.replace(/<small>.*<\/small>/s, "")),
+    text: textOf(body),
+    isListing: id.startsWith("file-") || undefined,
+  }));
+  const text = textOf(markup.replace(FOLD, "").replace(QUIZ_OPTION, ""));
+  return [{ ...section, text }, ...folds];
+}
+
 function entriesOf({ path, body }: SiteFile): SearchEntry[] {
   const main = typeof body === "string" && /<main[^>]*data-search.*?<\/main>/s.exec(body)?.[0];
   if (!main) return [];
@@ -29,10 +48,10 @@ function entriesOf({ path, body }: SiteFile): SearchEntry[] {
   const [, title, rest] = /<h1[^>]*>(.*?)<\/h1>(.*)/s.exec(main) ?? ["", url, main];
   const page = textOf(title);
   const [opening, ...sections] = rest.split(/<(h[234]|dt) id="([^"]+)"[^>]*>(.*?)<\/\1\s*>/s);
-  const entries = [{ url, page, heading: page, text: textOf(opening) }];
+  const entries = withFolds({ url, page, heading: page }, opening);
   for (let i = 0; i < sections.length; i += 4) {
     const [, id, heading, text] = sections.slice(i, i + 4);
-    entries.push({ url: `${url}#${id}`, page, heading: textOf(heading), text: textOf(text) });
+    entries.push(...withFolds({ url: `${url}#${id}`, page, heading: textOf(heading) }, text));
   }
   return entries;
 }

@@ -3,11 +3,11 @@ import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import { duration, partsOf } from "../generate/parts.ts";
 import type { Site, SiteFile } from "../generate/site.ts";
 import { lessonUrl } from "../generate/urls.ts";
-import { renderCode } from "../render/code.ts";
 import { pageContext, type PageContext } from "../render/context.ts";
 import { html, type Child, type Html } from "../render/html.ts";
 import { plainText, renderInline } from "../render/markdown.ts";
 import { renderRun } from "../render/run-player.ts";
+import { getCourse } from "./get-course.ts";
 import { ABILITIES, FACTS, HEADLINE, PITCH, PROGRAMS, READING, STACK } from "./home-text.ts";
 import { renderPage } from "./layout.ts";
 
@@ -40,7 +40,7 @@ function hero({ site, root }: PageContext): Html {
       <p class="lede">${PITCH}</p>
       <p class="actions">
         ${first && html`<a class="button primary" data-continue href="${root}${lessonUrl(first)}">Start with lesson ${first.number}</a>`}
-        <a class="button" href="#syllabus">See the syllabus</a>
+        <a class="button" href="#start">Get the course</a>
       </p>
       <ul class="facts">
         ${FACTS.map((fact) => html`<li>${fact}</li>`)}
@@ -114,16 +114,12 @@ const stack = () =>
     )}
   </ul>`;
 
-function oneCommand({ site, root }: PageContext): Html {
-  const { repository } = site.course;
-  const before = repository
-    ? `git clone ${repository} workbook\ncd workbook`
-    : "# in the course's folder";
-  return html`${renderCode(`${before}\nnpm start`, "sh")}
+function oneCommand(context: PageContext): Html {
+  return html`${getCourse(context, "npm start")}
     <p>
-      It tells you the download sizes, fetches the models and the tools, and opens the first lesson
-      in JupyterLab. VS Code works too. See
-      <a href="${root}setup/">set-up for macOS, Linux and Windows</a>.
+      <code>npm start</code> tells you the download sizes, fetches the models and the tools, and
+      opens the first lesson in JupyterLab. VS Code works too. See
+      <a href="${context.root}setup/">set-up for macOS, Linux and Windows</a>.
     </p>`;
 }
 
@@ -177,7 +173,12 @@ export function homePage(site: Site): SiteFile[] {
       "The libraries that you will meet at work, called as their own docs call them.",
       stack(),
     ),
-    band("start", "One command", "You bring Node and Python.", oneCommand(context)),
+    band(
+      "start",
+      "Get the course",
+      "You need Node and Python. One command sets up the rest.",
+      oneCommand(context),
+    ),
     band(
       "syllabus",
       "Syllabus",

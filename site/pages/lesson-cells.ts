@@ -8,16 +8,21 @@ import { renderInline, renderMarkdown } from "../render/markdown.ts";
 import { renderOutputs } from "../render/outputs.ts";
 import { renderQuiz } from "../render/quiz.ts";
 
-export const fold = (summary: Child, body: Child): Html =>
-  html`<details class="fold">
+/** A search hit links to its `id`. */
+export const fold = (id: string, summary: Child, body: Child): Html =>
+  html`<details class="fold" id="${id}">
     <summary>${summary}</summary>
     <div>${body}</div>
   </details>`;
 
-function renderHelp({ hints, solution }: ExerciseHelp, context: PageContext): Html {
+/** The search ranks these below the text, and knows them by the start of their id. */
+export const foldedFile = (path: string, note: string, body: Child): Html =>
+  fold(`file-${path.replace(/\W/g, "-")}`, html`<code>${path}</code> <small>${note}</small>`, body);
+
+function renderHelp(id: string, { hints, solution }: ExerciseHelp, context: PageContext): Html {
   const solved =
     solution &&
-    fold("Solution", [
+    fold(`solution-${id}`, "Solution", [
       renderCode(solution.code, "ts", { label: "Solution" }),
       renderMarkdown(solution.explanation, context),
       solution.mistake && [
@@ -26,7 +31,7 @@ function renderHelp({ hints, solution }: ExerciseHelp, context: PageContext): Ht
       ],
     ]);
   return html`<div class="help">
-    ${hints.map((hint, i) => fold(`Hint ${i + 1}`, html`<p>${withCode(hint)}</p>`))}${solved}
+    ${hints.map((hint, i) => fold(`hint-${id}-${i + 1}`, `Hint ${i + 1}`, html`<p>${withCode(hint)}</p>`))}${solved}
   </div>`;
 }
 
@@ -68,7 +73,7 @@ export async function renderCells(lesson: Lesson, context: PageContext): Promise
       continue;
     }
     const task = /^### /.test(joinText(cells[i - 1]?.source ?? "")) && parts.pop();
-    const hints = help.has(id) && renderHelp(help.get(id)!, context);
+    const hints = help.has(id) && renderHelp(id, help.get(id)!, context);
     parts.push(html`<div class="exercise" data-exercise="${id}">${task}${rendered}${hints}</div>`);
   }
   return html`${parts}`;

@@ -9,7 +9,7 @@ import { renderCode } from "../render/code.ts";
 import type { PageContext } from "../render/context.ts";
 import { html, type Html } from "../render/html.ts";
 import { renderHeading } from "../render/markdown.ts";
-import { fold } from "./lesson-cells.ts";
+import { foldedFile } from "./lesson-cells.ts";
 
 /** A larger data set would take the page over its budget, and is offered as a download. */
 const LARGEST_SHOWN = 24_000;
@@ -28,14 +28,12 @@ function twins({ notebook }: Lesson): string[] {
   return [...new Set(files)].filter((file) => isSource(file) && existsSync(join(root, file)));
 }
 
-const summary = (file: string, note: string) => html`<code>${file}</code> <small>${note}</small>`;
-
 function renderData(file: string, context: PageContext): Html {
   const bytes = readFileSync(join(root, file));
   const url = context.root + context.site.addMedia(bytes, extname(file));
   const text = bytes.toString();
   const shown = bytes.length <= LARGEST_SHOWN && !/[\uFFFD\0]/.test(text);
-  return fold(summary(file, `data, ${formatBytes(bytes.length)}`), [
+  return foldedFile(file, `data, ${formatBytes(bytes.length)}`, [
     shown && renderCode(text, extname(file).slice(1), { label: file }),
     html`<p><a href="${url}" download="${file.replace("data/", "")}">Download ${file}</a></p>`,
   ]);
@@ -44,7 +42,7 @@ function renderData(file: string, context: PageContext): Html {
 function renderSource(file: string): Html {
   const source = readText(join(root, file)).trimEnd();
   const note = `complete source, ${source.split("\n").length} lines`;
-  return fold(summary(file, note), renderCode(source, "ts", { label: file }));
+  return foldedFile(file, note, renderCode(source, "ts", { label: file }));
 }
 
 export function lessonFiles(lesson: Lesson, context: PageContext): Html | undefined {

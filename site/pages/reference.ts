@@ -9,7 +9,7 @@ import { pageContext, type PageContext } from "../render/context.ts";
 import { html, withCode } from "../render/html.ts";
 import { plainText, renderHeading } from "../render/markdown.ts";
 import { renderPage, titleBlock } from "./layout.ts";
-import { fold } from "./lesson-cells.ts";
+import { foldedFile } from "./lesson-cells.ts";
 import { linkRail, pageList } from "./navigation.ts";
 
 const linkTo = (file: string) => ({ url: referenceUrl(file), text: file });
@@ -82,7 +82,7 @@ function filePage(site: Site, file: string): SiteFile {
     body: html`${titleBlock("Reference", file, about && withCode(about), builtIn(file, context))}
       ${sections}${renderHeading(context, 2, "Source")}
       <div class="files">
-        ${fold("The complete file", renderCode(source.trimEnd(), "ts", { label: file }))}
+        ${foldedFile(file, "the complete file", renderCode(source.trimEnd(), "ts", { label: file }))}
       </div>`,
   });
 }

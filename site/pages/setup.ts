@@ -10,6 +10,7 @@ import {
   splitSections,
 } from "../render/markdown.ts";
 import { manualRail } from "./docs.ts";
+import { getCourse } from "./get-course.ts";
 import { renderPage, titleBlock } from "./layout.ts";
 
 const SYSTEMS = ["macOS", "Linux", "Windows"];
@@ -58,7 +59,8 @@ export function setupPage(site: Site): SiteFile[] {
   const trouble = find("troubleshooting");
   const summary = setup?.summary || "Run `npm start` in the course's folder.";
   const body = html`${titleBlock("Before you start", setup?.title ?? "Set-up", renderInline(summary, context))}
-  ${setup && instructions(setup, context)}
+  ${renderHeading(context, 2, "Get the course")}${getCourse(context)}
+  ${setup && [renderHeading(context, 2, "Start it"), instructions(setup, context)]}
   ${
     trouble && [
       renderHeading(context, 2, "Troubleshooting"),

@@ -15,7 +15,7 @@ import { resolveDataUrl } from "./links.ts";
 import { renderMessage } from "./messages.ts";
 import { renderQuiz } from "./quiz.ts";
 import { renderRun } from "./run-player.ts";
-import { drawingWidth, renderSvg } from "./svg.ts";
+import { legibleSize, renderSvg } from "./svg.ts";
 
 const figure = (kind: string, body: Child, caption?: string) =>
   html`<figure class="figure ${kind}">
@@ -111,7 +111,7 @@ const thumbnails = ({ images }: ThumbnailsData, context: PageContext) =>
 
 /** On a phone a wide drawing scrolls, rather than shrink until its labels cannot be read. */
 function drawing(svg: string, alt: string): Html {
-  const width = Math.round(drawingWidth(svg));
+  const { width } = legibleSize(svg);
   return scrolling(html`<div style="min-width:${width}px">${renderSvg(svg, alt)}</div>`);
 }
 

@@ -3,7 +3,7 @@
 import type { EdgeData, RunData, StateChange } from "../../lib/kit/figures/data.ts";
 import { html, type Html } from "./html.ts";
 import { renderMessage } from "./messages.ts";
-import { drawingWidth, renderSvg } from "./svg.ts";
+import { drawingWidth, legibleSize, renderSvg } from "./svg.ts";
 
 const ENDINGS = {
   finished: "The run is over.",
@@ -31,6 +31,16 @@ function describe({ messages, values }: StateChange, before: number): string {
 /** Beside the steps, such a graph would be too small to read. */
 export const isWide = (svg: string): boolean => drawingWidth(svg) > 300;
 
+/** What a run's graph has on a small phone. A wider one scrolls, so the keyboard must reach it. */
+const PHONE_ROOM_PX = 260;
+
+function renderGraph({ svg, alt }: RunData): Html {
+  const { width, height } = legibleSize(svg);
+  const style = `--legible-width:${width}px;--legible-height:${height}px`;
+  const focusable = width > PHONE_ROOM_PX && html`tabindex="0"`;
+  return html`<div class="run-graph" style="${style}" ${focusable}>${renderSvg(svg, alt)}</div>`;
+}
+
 /** With `autoplay` it plays by itself, unless the reader prefers less motion. */
 export function renderRun(run: RunData, options: { autoplay?: boolean } = {}): Html {
   let count = 0;
@@ -46,7 +56,7 @@ export function renderRun(run: RunData, options: { autoplay?: boolean } = {}): H
   const caption = [run.caption, run.model && `Model: ${run.model}`].filter(Boolean);
   return html`<figure class="figure run" data-run="${options.autoplay ? "autoplay" : ""}">
     <div class="${isWide(run.svg) ? "run-stage stacked" : "run-stage"}">
-      <div class="run-graph">${renderSvg(run.svg, run.alt)}</div>
+      ${renderGraph(run)}
       <ol class="run-steps" tabindex="0" aria-label="The run's steps. Arrow keys move through them">
         ${steps}${frame(node, edges, title, note ?? ENDINGS[status])}
       </ol>

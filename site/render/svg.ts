@@ -24,6 +24,16 @@ function keptAttributes(source: string): string {
 export const drawingWidth = (svg: string): number =>
   Number(/viewBox="\S+ \S+ ([\d.]+)/.exec(svg)?.[1] ?? 0);
 
+const SMALLEST_LABEL_PX = 10;
+
+/** The least size, in pixels, at which every label of a drawing can be read. */
+export function legibleSize(svg: string): { width: number; height: number } {
+  const [, width = 0, height = 0] = /viewBox="\S+ \S+ ([\d.]+) ([\d.]+)/.exec(svg) ?? [];
+  const fonts = [...svg.matchAll(/font-size="([\d.]+)"/g)].map(([, size]) => Number(size));
+  const scale = SMALLEST_LABEL_PX / (Math.min(...fonts) || SMALLEST_LABEL_PX);
+  return { width: Math.ceil(Number(width) * scale), height: Math.ceil(Number(height) * scale) };
+}
+
 export function renderSvg(svg: string, alt: string): Html {
   const open: string[] = [];
   let result = "";

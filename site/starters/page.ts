@@ -2,7 +2,7 @@
 import type { Lesson } from "../../lib/kit/lesson/notebook.ts";
 import type { Site, SiteFile } from "../generate/site.ts";
 import { lessonUrl } from "../generate/urls.ts";
-import { fold } from "../pages/lesson-cells.ts";
+import { fold, foldedFile } from "../pages/lesson-cells.ts";
 import type { LessonLink } from "../pages/lesson.ts";
 import { renderCode } from "../render/code.ts";
 import type { PageContext } from "../render/context.ts";
@@ -35,10 +35,11 @@ export async function starterZips({ lessons, chosen }: Site): Promise<SiteFile[]
 const downloadButton = (url: string, text: string, { root }: PageContext): Html =>
   html`<p><a class="button primary" href="${root}${url}" download>${text}</a></p>`;
 
-function foldedFile(name: string, note: string, { files }: Project): Html {
+function starterFile(name: string, note: string, { files }: Project): Html {
   const source = String(files.get(name)).trimEnd();
-  return fold(
-    html`<code>${name}</code> <small>${note}, ${source.split("\n").length} lines</small>`,
+  return foldedFile(
+    name,
+    `${note}, ${source.split("\n").length} lines`,
     renderCode(source, name.split(".").at(-1)!, { label: name }),
   );
 }
@@ -55,6 +56,7 @@ function otherFiles(files: Files, context: PageContext): Html {
     });
   const rest = others.length - texts.length;
   return fold(
+    "starter-files",
     html`What it imports and reads <small>${others.length} files</small>`,
     html`<div class="sources" data-sources>
       <nav aria-label="The starter's files">
@@ -81,8 +83,8 @@ export async function starterSection(lesson: Lesson, context: PageContext): Prom
     ${renderCode([`cd ${name}`, ...commands].join("\n"), "sh")}
     ${renderMarkdown(notes.join("\n\n"), context)}
     <div class="files">
-      ${foldedFile(SCRIPT, "the lesson as a script", starter)}
-      ${foldedFile("package.json", "only the packages that it uses", starter)}
+      ${starterFile(SCRIPT, "the lesson as a script", starter)}
+      ${starterFile("package.json", "only the packages that it uses", starter)}
       ${otherFiles(files, context)}
     </div>`;
 }

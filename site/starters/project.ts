@@ -1,9 +1,10 @@
 // The files around a script that make it a project: package.json, a README, and the zip of it all.
-import { existsSync, readFileSync } from "node:fs";
+import { constants, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import { DEFAULT_MODEL } from "../../lib/kit/services/ollama/models.ts";
 import { root } from "../../lib/kit/system/settings.ts";
+import { modeFor } from "../generate/course-files.ts";
 import { readText } from "../generate/site.ts";
 import type { Files, Packages } from "./follow.ts";
 
@@ -84,11 +85,16 @@ export const projectFiles = (manifest: object, readme: string): Files =>
 
 export const fenced = (commands: string[]): string => `\`\`\`sh\n${commands.join("\n")}\n\`\`\``;
 
-export function zipOf({ name, files }: Project): Uint8Array {
-  const entries = [...files].map(([path, body]) => [
-    `${name}/${path}`,
-    [Buffer.from(body), { level: /\.(jpe?g|png|webp)$/i.test(path) ? 0 : 6 }],
-  ]);
+/** A zip file keeps permissions only if it says that it was made on Unix. */
+const UNIX = 3;
+
+export function zipOf({ name, files }: Pick<Project, "name" | "files">): Uint8Array {
+  const entries = [...files].map(([path, body]) => {
+    const bytes = Buffer.from(body);
+    const level = /\.(jpe?g|png|webp)$/i.test(path) ? 0 : 6;
+    const attrs = (constants.S_IFREG | modeFor(bytes)) << 16;
+    return [`${name}/${path}`, [bytes, { level, os: UNIX, attrs }]];
+  });
   // A fixed date, so that the same course gives the same bytes.
   return zipSync(Object.fromEntries(entries), { mtime: new Date(2000, 0, 1) });
 }

@@ -110,6 +110,6 @@ export async function yourTurn(lesson: Lesson, context: PageContext): Promise<Ht
       </form>
       <p class="turn-status" role="status">Nothing loads or connects until you press Connect.</p>
       <div class="turn-run"></div>
-      ${fold("If the connection is refused", renderMarkdown(ADVICE, context))}
+      ${fold("connection-refused", "If the connection is refused", renderMarkdown(ADVICE, context))}
     </div>`;
 }

@@ -1,6 +1,7 @@
 // The forms of "Your turn", from the reader's first press of Connect.
 import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import type { Trace } from "../../lib/kit/figures/trace.ts";
+import { recall, remember } from "../client/storage.ts";
 import { withCode } from "../render/html.ts";
 import { chatModels, ConnectionError, diagnose, readAddress } from "./connection.ts";
 import type { TurnData } from "./data.ts";
@@ -79,6 +80,7 @@ export function openPanel(panel: HTMLElement): () => Promise<void> {
     }
   }
 
+  models.addEventListener("change", () => remember("ollama-model", models.value));
   stopButton.addEventListener("click", () => running?.abort());
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -97,13 +99,17 @@ export function openPanel(panel: HTMLElement): () => Promise<void> {
     form.hidden = true;
     try {
       const baseUrl = readAddress(find<HTMLInputElement>("[name=address]").value);
+      remember("ollama-address", baseUrl);
       say(`Looking for Ollama at ${baseUrl}…`);
       const loading = fetch(panel.dataset.yourTurn!).then((response) => response.json());
       const data: TurnData = await loading.catch(notLoaded);
       const names = await chatModels(baseUrl, data.preferred);
       if (attempt !== attempts) return;
       connected = { baseUrl, data };
-      models.replaceChildren(...names.map((name) => new Option(name, name)));
+      const chosen = recall("ollama-model");
+      models.replaceChildren(
+        ...names.map((name) => new Option(name, name, false, name === chosen)),
+      );
       form.hidden = find<HTMLDetailsElement>("details").open = false;
       say(`Connected to Ollama at ${baseUrl}.`);
       question.focus();

@@ -86,7 +86,7 @@ function exerciseRow({ id, people, counts, stopped, reasons }: ExerciseSummary, 
   const common = reasons.slice(0, 3);
   return html`<tr>
     <th scope="row">${withCode(titles[id] ?? id)}<small>${id}</small></th>
-    <td>${stopped} of ${people}</td>
+    <td data-label="Stopped here">${stopped} of ${people}</td>
     <td>
       <div class="bar">${present.map((it) => chip(it, `${counts[it]} ${it}`, counts[it]))}</div>
       ${common.map(({ text, count }) => html`<small>${count} × ${withCode(text)}</small>`)}

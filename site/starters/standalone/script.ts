@@ -14,7 +14,9 @@ export async function checkServers(...needs: ("ollama" | "chroma")[]): Promise<v
   if (needs.includes("ollama")) console.log(`Replies are by ${(await connectOllama()).model}.`);
   if (!needs.includes("chroma")) return;
   await ensureChroma().catch((error: unknown) => {
-    console.error(`${messageOf(error)}\nThe steps that do not search will run without it.`);
+    console.error(
+      `${messageOf(error)}\nWithout it, this script stops at the first step that needs Chroma.`,
+    );
   });
 }
 

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 import { root } from "../../../lib/kit/system/settings.ts";
+import { readSource } from "../../../scripts/course/files.ts";
 import { SAMPLE_CODE } from "../sample-lesson.ts";
 import { built, SAMPLE, tabTo, visit } from "./harness.ts";
 
@@ -33,7 +34,7 @@ export function controlTests() {
       await keepClipboard(page);
       // As on a classroom's http:// server, where there is no clipboard API.
       await page.evaluate("Object.defineProperty(navigator, 'clipboard', { value: undefined })");
-      assert.match(await copied(page, page.locator(".terminal")), /^[^$]+\nnpm start$/);
+      assert.match(await copied(page, page.locator(".terminal").first()), /^[^$]+\nnpm start$/);
 
       await page.goto(`${built.url}lessons/03-retrieval/`);
       await keepClipboard(page);
@@ -42,6 +43,20 @@ export function controlTests() {
       const file = readFileSync(join(root, "data/courses.csv"), "utf8");
       assert.equal(await copied(page, data), file.replaceAll("\r\n", "\n"));
       assert.equal(await page.locator("main .block:not(:has([data-copy]))").count(), 0);
+    }));
+
+  it("download the whole course from the home page and the set-up page", () =>
+    visit("setup/", async (page) => {
+      const button = page.getByRole("link", { name: "Download the course" });
+      assert.equal(await button.count(), 1);
+      await page.goto(built.url);
+      await page.click(".hero >> text=Get the course");
+      const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+      const files = readSource(await download.path());
+      const lesson = `notebooks/${built.lessons[0].slug}.ipynb`;
+      for (const path of ["package-lock.json", "scripts/run.mjs", "data/courses.csv", lesson]) {
+        assert.ok(files.get(path)?.equals(readFileSync(join(root, path))), path);
+      }
     }));
 
   it("open the tab of the reader's system, and remember another", () =>
@@ -59,6 +74,13 @@ export function controlTests() {
         await page.goto(`${built.url}setup/#linux`);
         await page.waitForSelector("#panel-linux");
         assert.equal(await shown(), "linux");
+
+        await page.click("[data-tab=windows]");
+        assert.equal(new URL(page.url()).hash, "#windows");
+        await page.reload();
+        assert.equal(await shown(), "windows");
+        await page.goto(`${built.url}setup/#linux`);
+        await page.waitForSelector("#panel-linux");
       },
       { userAgent: "Mozilla/5.0 (Windows NT 10.0; Win64; x64)" },
     ));

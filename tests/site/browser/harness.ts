@@ -11,6 +11,8 @@ import { writeSample } from "../sample-lesson.ts";
 import { serveFolder } from "../static-server.ts";
 
 const BASE = "/some/course/";
+/** Our own server under another name, which a browser does not trust as it does 127.0.0.1. */
+export const CLASSROOM = "classroom.test";
 export const SAMPLE = "lessons/99-sample/";
 
 export const built = {
@@ -37,7 +39,10 @@ export async function start() {
     base: BASE,
   });
   server = await serveFolder(dir, BASE);
-  browser = await launchBrowser();
+  browser = await launchBrowser([
+    `--host-resolver-rules=MAP ${CLASSROOM} 127.0.0.1`,
+    "--no-proxy-server",
+  ]);
   const files = readdirSync(dir, { recursive: true }).map((file) =>
     String(file).replaceAll("\\", "/"),
   );

@@ -81,6 +81,19 @@ export function learningTests() {
     });
   });
 
+  it("goes on after the lesson that was finished last, and then with those left out", () =>
+    visit("", async (page) => {
+      async function buttonAfter(lesson) {
+        await page.goto(`${built.url}lessons/${lesson.slug}/`);
+        await page.click("[data-finish]");
+        await page.goto(built.url);
+        return page.textContent("[data-continue]");
+      }
+      const { lessons } = built;
+      assert.equal(await buttonAfter(lessons[5]), `Go on with lesson ${lessons[6].number}`);
+      assert.equal(await buttonAfter(lessons.at(-1)), `Go on with lesson ${lessons[0].number}`);
+    }));
+
   it("reports damaged progress and keeps it, and works where storage is forbidden", () =>
     visit(SAMPLE, async (page) => {
       await page.evaluate(() => localStorage.setItem("workbook-progress", '{"version":1,"fin'));

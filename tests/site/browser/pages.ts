@@ -142,6 +142,36 @@ export function pageTests() {
       assert.deepEqual(faults, []);
     }));
 
+  it("show on a phone which tables scroll, and keep a wide graph's active node in view", () =>
+    visit(
+      "lessons/03-retrieval/",
+      async (page) => {
+        await page.waitForSelector(".table .more-right");
+        const boxes = await page.$$eval(".scroll", (all) =>
+          all.map((box) => ({
+            isCut: box.scrollWidth > box.clientWidth + 1,
+            saysSo: getComputedStyle(box, "::before").content.includes("Scroll sideways"),
+          })),
+        );
+        assert.deepEqual(
+          boxes.filter(({ isCut, saysSo }) => isCut !== saysSo),
+          [],
+        );
+        await page.$$eval(".scroll", (all) => all.forEach((box) => box.scrollBy(9999, 0)));
+        await page.waitForFunction(() => !document.querySelector(".scroll.more-right"));
+
+        await page.goto(`${built.url}lessons/16-supervisor/`);
+        const run = page.locator(".run:has(.run-graph.overflows)").first();
+        await run.waitFor();
+        for (let left = await run.locator(".run-step").count(); left > 1; left--) {
+          await run.locator("[data-step=next]").click();
+          const { x, width } = (await run.locator(".node.active").boundingBox())!;
+          assert.ok(x > 0 && x + width < PHONE.width);
+        }
+      },
+      { viewport: PHONE },
+    ));
+
   it("have no serious axe finding in either theme", () =>
     visit(
       "",

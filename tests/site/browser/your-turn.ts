@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { it, type TestContext } from "node:test";
 import { stubOllama, type Scripted } from "../../projects/agent/stub-ollama.ts";
 import { MARKUP } from "../sample-lesson.ts";
-import { built, visit } from "./harness.ts";
+import { built, CLASSROOM, visit } from "./harness.ts";
 
 export const lastOfPartOne = () =>
   `lessons/${built.lessons.findLast(({ meta }) => meta.part === 1)!.slug}/`;
@@ -124,6 +124,32 @@ export function yourTurnTests() {
         );
       },
       { expectedError: new RegExp(ollama.address), reducedMotion: "reduce" },
+    );
+  });
+
+  it("works on a classroom's plain http address, and remembers the address and the model", async (t) => {
+    const ollama = await ollamaForPages(t, [
+      use("calc", { expression: "4,817 * 293" }),
+      JSON.stringify({ answer: "It is 1411381." }),
+    ]);
+    ollama.models = [{ name: "first" }, { name: "second" }];
+    await visit(
+      lastOfPartOne(),
+      async (page) => {
+        assert.equal(await page.evaluate("typeof crypto.randomUUID"), "undefined");
+        await connect(page, ollama.address, /^Connected/);
+        await page.selectOption("[name=model]", "second");
+        await page.reload();
+        await page.click(".turn-connect button");
+        await ask(page, "What is 4,817 times 293?", /^(?!Connected|Asking)/);
+        assert.match((await page.textContent(".turn-status"))!, /^Done/);
+        assert.match((await page.textContent(".turn-run .tool"))!, /1411381/);
+        assert.equal(ollama.requests[0].model, "second");
+      },
+      {
+        siteUrl: built.url.replace("127.0.0.1", CLASSROOM),
+        expectedError: new RegExp(ollama.address),
+      },
     );
   });
 

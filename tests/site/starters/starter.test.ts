@@ -211,6 +211,7 @@ test("a starter names the command for a missing Ollama, model or Chroma", async 
   assert.match(failures[0].stderr, /Ollama does not answer.*\n.*`ollama serve`/);
   assert.match(failures[1].stderr, /Run `ollama pull qwen3:\S+`, or set CHAT_MODEL.*stub:latest/);
   assert.match(failures[2].stderr, /Chroma does not answer[^]*chroma run --host 127\.0\.0\.1/);
+  assert.match(failures[2].stderr, /this script stops at the first step that needs Chroma/);
   assert.match(failures[2].stdout, /before/);
   for (const { code, stderr } of failures)
     assert.ok(code === 1 && !/\n\s+at /.test(stderr), stderr);
