@@ -1,6 +1,8 @@
 import { tool } from "@langchain/core/tools";
 import { z } from "zod";
+import type { ToolTraits } from "./kit/chat/tool-traits.ts";
 import { saveFile } from "./kit/system/save-file.ts";
+import { allowedFileNames } from "./kit/system/save-permission.ts";
 
 /** Saves text under workspace/files. It never replaces a file, and says which name it used. */
 export const writeText = tool(
@@ -17,3 +19,13 @@ export const writeText = tool(
     }),
   },
 );
+
+// Lesson 07: the tool describes itself to the agent.
+writeText.metadata = {
+  writes: true,
+  allowedValues: (request) => ({ filename: allowedFileNames(request) }),
+  examples: [
+    { question: "ideas.md should say: find a class on maps", with: { filename: "ideas.md", text: "find a class on maps" } },
+    { question: "Note down that my bus is at ten", with: { filename: "note.txt", text: "My bus is at ten" } },
+  ],
+} satisfies ToolTraits;

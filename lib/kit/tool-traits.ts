@@ -1,1 +1,1 @@
-export type { Findings } from "./chat/tool-traits.ts";
+export type { Findings, ToolExample, ToolTraits } from "./chat/tool-traits.ts";

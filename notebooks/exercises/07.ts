@@ -1,9 +1,8 @@
 import { AIMessage } from "@langchain/core/messages";
 import { isStructuredTool, type StructuredToolInterface } from "@langchain/core/tools";
-import type { ChatOllama } from "@langchain/ollama";
 import { exercise, expect, type Exercises } from "../../lib/kit/exercise.ts";
 import { scriptedModel } from "../../lib/kit/scripted-model.ts";
-import { createAgent } from "../../projects/agent/agent.ts";
+import { createLocalAgent } from "../../projects/agent/agent.ts";
 import type { Example } from "../../projects/agent/examples.ts";
 import { readTurns } from "../../projects/agent/turn.ts";
 
@@ -80,15 +79,15 @@ export const exercises: Exercises = {
         example.use === tool.name,
         `The example uses "${example.use}", but the tool is called "${tool.name}".`,
       );
-      const action = JSON.stringify({ use: example.use, with: example.with ?? {}, then: "answer" });
-      const model = scriptedModel([action, "Done.", "Done."]) as unknown as ChatOllama;
-      const agent = createAgent({ model, tools: [tool], examples: [example] });
+      const action = JSON.stringify({ steps: [{ [example.use]: example.with ?? {} }] });
+      const model = scriptedModel([action, "Done.", "Done."]);
+      const agent = createLocalAgent({ model, tools: [tool], examples: [example] });
       const { messages } = await agent.invoke({ messages: example.question });
       const [step] = readTurns(messages)[0].steps;
       expect(step, "The agent could not make a call out of your example.");
       expect(!step.failed, `A model that copies your example gets an error: ${step.result}`);
       expect(step.result.trim(), "The tool returned nothing. Return a sentence for the model.");
-      expect(step.result.length <= 1200, "The agent cuts a result at 1,200 characters. Say less.");
+      expect(step.result.length <= 1600, "The agent cuts a result at 1,600 characters. Say less.");
     },
   }),
 };

@@ -1,8 +1,8 @@
 // What the model may do next, and the JSON schema that holds it to that.
 import type { StructuredToolInterface } from "@langchain/core/tools";
 import { toJsonSchema } from "@langchain/core/utils/json_schema";
-import { fileNamesIn, maySave } from "./permission.ts";
-import { foundNothing, type Turn } from "./turn.ts";
+import { traitsOf } from "../../lib/kit/chat/tool-traits.ts";
+import type { Turn } from "./turn.ts";
 
 export type Tool = StructuredToolInterface;
 
@@ -13,6 +13,9 @@ export interface Schema {
   required?: string[];
   enum?: unknown[];
   anyOf?: Schema[];
+  items?: Schema;
+  minItems?: number;
+  maxItems?: number;
 }
 
 export interface Choices {
@@ -20,27 +23,48 @@ export interface Choices {
   mayAnswer: boolean;
 }
 
-export const MAX_CALLS = 4;
+export const MAX_CALLS = 6;
+/** More than can run, so that the answer can name what was left out. */
+const MAX_PLAN_STEPS = 8;
 
-/** Two names for "no tool". Offered only "none", a small model searches the courses for trivia. */
-export const NO_TOOL = ["small_talk", "general_knowledge"];
+export const SMALL_TALK = "small_talk";
+export const THINK = "think";
+export const DECLINE = "cannot_do";
+export const EARLIER_RESULT = "earlier_result";
+export const OWN_KNOWLEDGE = "general_knowledge";
+
+/** The steps that need no tool. Offered only "none", a small model uses a search for trivia. */
+export const REMARKS: Record<string, string> = {
+  [SMALL_TALK]: "Greetings, thanks and chat.",
+  [OWN_KNOWLEDGE]: "Facts, definitions, advice and anything else that you know yourself.",
+  [EARLIER_RESULT]: "Answer from a result in this conversation.",
+  [DECLINE]: "An action or live information that no tool offers.",
+  [THINK]: "Solve a word problem step by step.",
+};
+
+export const NO_TOOL = Object.keys(REMARKS);
 
 export const argumentsOf = (tool: Tool): Schema => toJsonSchema(tool.schema) as Schema;
 
-export const permitted = (tools: Tool[], { question }: Turn): Tool[] =>
-  tools.filter(({ name }) => name !== "write_text" || maySave(question));
+export const allowedValues = (tool: Tool, { question }: Turn): Record<string, string[]> =>
+  traitsOf(tool).allowedValues?.(question) ?? {};
+
+/** A tool is withheld when the request allows no value for one of its arguments. */
+export const permitted = (tools: Tool[], turn: Turn): Tool[] =>
+  tools.filter((tool) => Object.values(allowedValues(tool, turn)).every(({ length }) => length));
+
+/** The first call of a turn that fails gets one more try. */
+export const mayRetry = ({ steps }: Turn): boolean =>
+  steps.findIndex(({ failed }) => failed) === steps.length - 1;
 
 export function choicesFor(all: Tool[], turn: Turn): Choices {
   const tools = permitted(all, turn);
   const last = turn.steps.at(-1);
   if (!last) return { tools, mayAnswer: true };
-  const failures = turn.steps.filter((step) => step.failed).length;
-  if (turn.steps.length >= MAX_CALLS || failures > 1 || foundNothing(last)) {
-    return { tools: [], mayAnswer: true };
-  }
+  if (turn.steps.length >= MAX_CALLS) return { tools: [], mayAnswer: true };
   if (!last.failed && last.then === undefined) return { tools, mayAnswer: true };
-  // A small model that is asked afresh after a result stops early, so it is held to its own word.
-  const next = tools.filter(({ name }) => name === (last.failed ? last.name : last.then));
+  // A small model that is asked afresh after a result stops early, so it is held to its plan.
+  const next = tools.filter(({ name }) => name === (mayRetry(turn) ? last.name : last.then));
   return { tools: next, mayAnswer: next.length === 0 };
 }
 
@@ -50,24 +74,30 @@ const record = (properties: Record<string, Schema>): Schema => ({
   required: Object.keys(properties),
 });
 
-/** Ollama's `format`: the model can only write tokens that keep its reply inside this schema. */
-export function actionSchema({ tools, mayAnswer }: Choices, all: Tool[], turn: Turn): Schema {
-  const then = { enum: ["answer", ...permitted(all, turn).map(({ name }) => name)] };
-  const actions = tools.map((tool) =>
-    record({ use: { enum: [tool.name] }, with: narrowArguments(tool, turn), then }),
-  );
-  const answer = { type: "string" };
-  if (mayAnswer) {
-    actions.push(record(turn.steps.length > 0 ? { answer } : { use: { enum: NO_TOOL }, answer }));
-  }
-  return actions.length === 1 ? actions[0] : { anyOf: actions };
+const TEXT = { type: "string" };
+
+/** The model can only write tokens that keep its reply inside this schema. */
+export function actionSchema({ tools, mayAnswer }: Choices, _all: Tool[], turn: Turn): Schema {
+  const isPlanning = turn.steps.length === 0;
+  const answer = record({ answer: TEXT });
+  if (!isPlanning && tools.length === 0) return answer;
+
+  const calls = tools.map((tool) => record({ [tool.name]: narrowArguments(tool, turn) }));
+  const remarks = isPlanning && mayAnswer ? NO_TOOL.map((name) => record({ [name]: TEXT })) : [];
+  const items = { anyOf: [...calls, ...remarks] };
+  const maxItems = isPlanning ? MAX_PLAN_STEPS : 1;
+  const plan = record({ steps: { type: "array", items, minItems: 1, maxItems } });
+  return mayAnswer && !isPlanning ? { anyOf: [plan, answer] } : plan;
 }
 
-/** The file gets a name that the user gave. Left to choose, a small model copies an example's. */
-function narrowArguments(tool: Tool, { question }: Turn): Schema {
+function narrowArguments(tool: Tool, turn: Turn): Schema {
   const schema = argumentsOf(tool);
-  if (tool.name !== "write_text") return schema;
-  const names = fileNamesIn(question);
-  const filename = { enum: names.length > 0 ? names : ["note.txt"] };
-  return { ...schema, properties: { ...schema.properties, filename } };
+  const properties = { ...schema.properties };
+  for (const [name, values] of Object.entries(allowedValues(tool, turn))) {
+    properties[name] = { enum: values };
+  }
+  return { ...schema, properties };
 }
+
+/** For the question whether a request needs a tool. */
+export const VERDICT_SCHEMA = record({ fits: { type: "boolean" } });

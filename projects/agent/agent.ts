@@ -16,7 +16,7 @@ export type { AgentOptions };
 const State = new StateSchema({ messages: MessagesValue });
 
 /** With `streamMode: "custom"`, the graph also streams the answer so far, as a string. */
-export function createAgent(options: AgentOptions) {
+export function createLocalAgent(options: AgentOptions) {
   async function callModel(state: typeof State.State, config: LangGraphRunnableConfig) {
     const listener = { onAnswer: config.writer, signal: config.signal };
     return { messages: [await decide(options, state.messages, listener)] };
@@ -31,4 +31,7 @@ export function createAgent(options: AgentOptions) {
     .compile();
 }
 
-export type Agent = ReturnType<typeof createAgent>;
+/** @deprecated Use createLocalAgent. LangChain has another function of this name. */
+export const createAgent = createLocalAgent;
+
+export type Agent = ReturnType<typeof createLocalAgent>;

@@ -22,8 +22,13 @@ await command(help, { json: { type: "boolean" } }, async ({ values, positionals 
   const { answerAloud, chat, showStep } = await import("./terminal.ts");
   if (!isChat) checkQuestion(question);
 
-  const { agent, model } = await createCourseAgent();
-  if (isChat) return chat(() => startConversation(agent), model);
+  const { agent, model, warmUp } = await createCourseAgent();
+  if (isChat) {
+    const leaving = new AbortController();
+    // While the user types. If it fails, so will the first question, which then says why.
+    if (process.stdin.isTTY) warmUp(leaving.signal).catch(() => {});
+    return chat(() => startConversation(agent), model).finally(() => leaving.abort());
+  }
   const ask = startConversation(agent);
   if (!values.json) return answerAloud(ask, question);
   console.log(JSON.stringify({ ...(await ask(question, { onStep: showStep })), model }));

@@ -6,11 +6,14 @@ import { readTurns, type ToolStep, type Turn } from "./turn.ts";
 
 export interface Outcome {
   answer: string;
-  toolCalls: { name: string; args: Record<string, unknown>; result: string }[];
+  toolCalls: { name: string; args: Record<string, unknown>; result: string; byRule?: true }[];
 }
 
 export function outcomeOf({ steps, answer = "" }: Turn): Outcome {
-  return { answer, toolCalls: steps.map(({ name, args, result }) => ({ name, args, result })) };
+  const toolCalls = steps.map(({ name, args, result, byRule }) => {
+    return byRule ? { name, args, result, byRule } : { name, args, result };
+  });
+  return { answer, toolCalls };
 }
 
 export interface Watcher {

@@ -1,19 +1,29 @@
-// The agent that `npm run ask` runs: the local model and the course's four tools.
+// The agent that `npm run ask` runs: the chat model and the course's four tools.
 import { calc } from "../../lib/calc.ts";
 import { searchCourses } from "../../lib/courses.ts";
 import { writeText } from "../../lib/files.ts";
 import { searchImages } from "../../lib/images.ts";
 import { settings } from "../../lib/kit/system/settings.ts";
-import { createModel } from "../../lib/model.ts";
-import { createAgent, type Agent } from "./agent.ts";
-import { workedExamples } from "./examples.ts";
+import { createLocalAgent, type Agent } from "./agent.ts";
+import { warmUp } from "./ask-model.ts";
+import { createChatModel } from "./chat-model.ts";
 
 export const courseTools = [calc, searchCourses, searchImages, writeText];
 
-export async function createCourseAgent(): Promise<{ agent: Agent; model: string }> {
-  const { toolCalls, persona, coursesSubject } = settings;
-  const model = await createModel();
-  const tools = courseTools;
-  const examples = workedExamples(coursesSubject);
-  return { agent: createAgent({ model, tools, examples, persona, toolCalls }), model: model.model };
+export interface CourseAgent {
+  agent: Agent;
+  model: string;
+  /** Loads the model and has it read the prompt, so that the first answer comes sooner. */
+  warmUp: (signal?: AbortSignal) => Promise<void>;
+}
+
+export async function createCourseAgent(): Promise<CourseAgent> {
+  const { toolCalls, persona } = settings;
+  const model = await createChatModel();
+  const options = { model, tools: courseTools, persona, toolCalls };
+  return {
+    agent: createLocalAgent(options),
+    model: model.model,
+    warmUp: (signal) => warmUp(options, signal),
+  };
 }

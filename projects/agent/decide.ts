@@ -1,41 +1,38 @@
 // One step of the agent: given the conversation, the next tool call or the answer.
-import { AIMessage, HumanMessage, type BaseMessage } from "@langchain/core/messages";
-import type { ChatOllama } from "@langchain/ollama";
+// The model plans the whole request at once. Code then follows that plan, one call at each step.
+import { AIMessage, type BaseMessage } from "@langchain/core/messages";
+import { traitsOf } from "../../lib/kit/chat/tool-traits.ts";
 import { WorkbookError } from "../../lib/kit/system/errors.ts";
-import { actionSchema, choicesFor, permitted, type Choices, type Tool } from "./actions.ts";
-import { workedExamples, type Example } from "./examples.ts";
-import {
-  checkedAnswer,
-  claimsFalsely,
-  LONGEST_CLAIM_WORDS,
-  needsNoWording,
-  plainAccount,
-} from "./honesty.ts";
-import { fileNamesIn } from "./permission.ts";
-import * as prompt from "./prompt.ts";
-import { answerSoFar, readReply, withRightTypes, type Reply } from "./reply.ts";
-import { isSameCall, readTurns, type Call, type Turn } from "./turn.ts";
+import { choicesFor, EARLIER_RESULT, MAX_CALLS, mayRetry, type Choices } from "./actions.ts";
+import { askModel, confirms, type Listener, type ModelOptions } from "./ask-model.ts";
+import { examplesFor } from "./few-shot.ts";
+import { evidenceIn, isGrounded } from "./grounding.ts";
+import * as honesty from "./honesty.ts";
+import * as checks from "./plan-checks.ts";
+import { replyOf, withRightTypes, wordsOf, type Reply } from "./reply.ts";
+import { callMessage, foundNothing, isCall, isSameCall, readTurns } from "./turn.ts";
+import type { Call, PlannedStep, Remark, Turn } from "./turn.ts";
 
-export interface AgentOptions {
-  model: ChatOllama;
-  tools: Tool[];
-  /** The start of the system prompt: who the agent is. */
-  persona?: string;
-  /** Worked examples. Add one or two for a tool of your own. */
-  examples?: Example[];
-  /** "constrained" works with any model. "native" uses `bindTools`, and suits larger ones. */
-  toolCalls?: "constrained" | "native";
+export { callMessage, type Listener };
+
+/** What the model may do next, which words may not be shown, and what becomes of its answer. */
+const RULES = {
+  choicesFor,
+  claimsFalsely: honesty.claimsFalsely,
+  checkedAnswer: honesty.checkedAnswer,
+};
+
+export interface AgentOptions extends ModelOptions {
   /** For an agent whose tools need other guards than these. */
   rules?: typeof RULES;
 }
 
-/** What the model may do next, which words may not be shown, and what becomes of its answer. */
-const RULES = { choicesFor, claimsFalsely, checkedAnswer };
-
-export interface Listener {
-  /** Gets the answer so far, each time that it grows. */
-  onAnswer?: (soFar: string) => void;
-  signal?: AbortSignal;
+interface Context {
+  options: AgentOptions;
+  rules: typeof RULES;
+  turns: Turn[];
+  turn: Turn;
+  listener: Listener;
 }
 
 const ATTEMPTS = 3;
@@ -51,112 +48,133 @@ export async function decideTurn(
   turns: Turn[],
   listener: Listener = {},
 ): Promise<AIMessage> {
-  const { rules = RULES } = options;
   const turn = turns.at(-1);
   if (!turn) throw new WorkbookError("The agent got no question.", "Pass it a user message.");
+  const context = { options, rules: options.rules ?? RULES, turns, turn, listener };
+  return turn.steps.length === 0 ? plan(context) : followPlan(context);
+}
+
+async function plan(context: Context): Promise<AIMessage> {
+  const { options, rules, turns, turn, listener } = context;
   const choices = rules.choicesFor(options.tools, turn);
-  const last = turn.steps.at(-1);
-  if (last && choices.tools.length === 0 && needsNoWording(last)) {
-    return new AIMessage(plainAccount(turn));
-  }
+  const onAnswer = (soFar: string) => {
+    const words = soFar.match(/\S+\s*/g) ?? [];
+    const isSafe = !rules.claimsFalsely(soFar, turns);
+    if (isSafe) listener.onAnswer?.(words.slice(0, -honesty.LONGEST_CLAIM_WORDS).join(""));
+  };
 
   let complaint = "";
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-    const reply = await askWithinWindow(options, turns, choices, complaint, listener);
-    if (reply.kind === "answer") return new AIMessage(rules.checkedAnswer(reply.text, turns));
-    if (reply.kind === "unusable") {
-      complaint = reply.why;
-      if (last) break;
-      continue;
-    }
-    const tool = choices.tools.find(({ name }) => name === reply.call.name);
-    const call = tool && withRightTypes(reply.call, tool);
-    if (last && (!call || turn.steps.some((step) => isSameCall(step, call)))) break;
-    if (!call) complaint = `${reply.call.name} is not available for this question`;
-    else if (namesAnotherFile(call, turn)) complaint = "it did not use the file name that I gave";
-    else return callMessage(call, reply.then);
+    const written = await askModel(options, turns, choices, complaint, { ...listener, onAnswer });
+    const reply = await checkedPlan(written, choices, context);
+    if (reply.kind === "call") return callMessage(reply.call, reply.then, reply.later);
+    if (reply.kind === "answer") return new AIMessage(answerWithoutTools(reply, context));
+    complaint = reply.why;
   }
-  if (last) return new AIMessage(plainAccount(turn));
   throw new WorkbookError(
     `The model gave no usable reply in ${ATTEMPTS} tries (${complaint}).`,
     "Ask in other words, or set CHAT_MODEL to a larger model.",
   );
 }
 
-function namesAnotherFile({ name, args }: Call, { question }: Turn): boolean {
-  const names = name === "write_text" ? fileNamesIn(question) : [];
-  return names.length > 0 && !names.includes(String(args.filename));
-}
-
-export function callMessage({ name, args }: Call, then?: string): AIMessage {
-  const tool_calls = [{ id: crypto.randomUUID(), name, args, type: "tool_call" as const }];
-  return new AIMessage({ content: "", tool_calls, additional_kwargs: then ? { then } : {} });
-}
-
-/** Characters only estimate tokens, so if Ollama still says "too long", drop all earlier turns. */
-async function askWithinWindow(...args: Parameters<typeof askModel>): Promise<Reply> {
-  const [options, turns, ...rest] = args;
-  try {
-    return await askModel(...args);
-  } catch (error) {
-    const isOverfull = error instanceof Error && /context (window|length)/i.test(error.message);
-    if (!isOverfull) throw error;
-    if (turns.length > 1) return askWithinWindow(options, turns.slice(-1), ...rest);
-    throw new WorkbookError(
-      "The question does not fit the model's context window.",
-      "Ask a shorter one.",
-      { cause: error },
-    );
-  }
-}
-
-async function askModel(
-  options: AgentOptions,
-  turns: Turn[],
-  choices: Choices,
-  complaint: string,
-  { onAnswer, signal }: Listener,
-): Promise<Reply> {
-  const { model, tools, toolCalls, rules = RULES } = options;
-  const { persona = prompt.PERSONA, examples = workedExamples() } = options;
-  const turn = turns[turns.length - 1];
-  const isNative = toolCalls === "native";
-  const system = isNative
-    ? prompt.nativePrompt(persona)
-    : prompt.actionPrompt(persona, tools, examples);
-  // JSON and numbers run to about three characters a token.
-  const budget = ((model.numCtx ?? 4096) - (model.numPredict ?? 512)) * 3 - system.text.length;
-  const rendered = turns.map(isNative ? prompt.asNativeCalls : prompt.asActions);
-  const messages = [system, ...prompt.latestTurns(rendered, budget)];
-  // At temperature 0 the same request would get the same reply.
-  if (complaint) {
-    messages.push(new HumanMessage(`Your reply was no use: ${complaint}. ${turn.question}`));
-  }
-
-  const stream = await (isNative
-    ? model.bindTools(permitted(tools, turn)).stream(messages, { signal })
-    : model.stream(messages, { signal, format: { ...actionSchema(choices, tools, turn) } }));
-  let text = "";
-  let wasCut = false;
-  const calls: Call[] = [];
-  for await (const chunk of stream) {
-    text += chunk.text;
-    calls.push(...(chunk.tool_calls ?? []));
-    wasCut ||= chunk.response_metadata.done_reason === "length";
-    // An answer about a tool's result is short, and is checked whole before any of it is shown.
-    if (onAnswer && turn.steps.length === 0) {
-      const soFar = answerSoFar(text);
-      const isSafe = !rules.claimsFalsely(soFar, turns);
-      if (isSafe) onAnswer(withoutLastWords(soFar, LONGEST_CLAIM_WORDS));
+/** A tool that the model does not confirm is taken out of `choices`, for the next attempt. */
+async function checkedPlan(reply: Reply, choices: Choices, context: Context): Promise<Reply> {
+  if (reply.kind === "unusable") return reply;
+  const { options, turns, turn, listener } = context;
+  const written = reply.kind === "call" ? [reply.call, ...(reply.later ?? [])] : reply.remarks;
+  const examples = examplesFor(options.tools, options.examples);
+  const steps: PlannedStep[] = [];
+  for (const step of checks.withoutPadding(written ?? [], turn)) {
+    if (!isCall(step)) {
+      steps.push(step);
+      continue;
     }
+    const tool = choices.tools.find(({ name }) => name === step.name);
+    if (!tool) return { kind: "unusable", why: `${step.name} is not available for this question` };
+    const call = checks.withoutInventedOptions(withRightTypes(step, tool), tool, turns);
+    const forbidden = checks.forbiddenArgument(call, tool, turn);
+    if (forbidden) return { kind: "unusable", why: `it did not use the ${forbidden} that I gave` };
+    if (steps.some((one) => isCall(one) && checks.sameTarget(one, call, tool, turn))) continue;
+
+    // A larger model, or one that has seen the tool's examples, is trusted to leave it alone.
+    const isTaught = options.toolCalls === "native" || examples.some((it) => it.use === tool.name);
+    const isDoubtful = !isTaught && checks.isDoubtful(call, tool, turns);
+    if (isDoubtful && !(await confirms(options, tool, turns, listener.signal))) {
+      choices.tools = choices.tools.filter((other) => other !== tool);
+      return { kind: "unusable", why: "" };
+    }
+    steps.push(call);
   }
-  signal?.throwIfAborted();
-  const reply = readReply(text, calls);
-  if (!wasCut || reply.kind === "call") return reply;
-  if (reply.kind === "unusable") return { ...reply, why: "it ran past the length limit" };
-  return { ...reply, text: `${reply.text}… (cut short at the length limit)` };
+
+  const whole = checks.withLookups(steps, choices.tools, turns);
+  if (whole === steps && reply.kind === "answer") return reply;
+  const checked = replyOf(whole);
+  // Only a list of steps says what comes after its last call.
+  const isOpenEnded = reply.kind === "call" && whole.length === 1 && checked.kind === "call";
+  return isOpenEnded ? { ...checked, then: reply.then } : checked;
 }
 
-function withoutLastWords(text: string, count: number): string {
-  return (text.match(/\S+\s*/g) ?? []).slice(0, -count).join("");
+function answerWithoutTools(reply: Reply & { kind: "answer" }, { rules, turns }: Context): string {
+  const source = turns.findLast(({ steps }) => steps.length > 0);
+  const quotesResult = reply.remarks?.some(({ name }) => name === EARLIER_RESULT);
+  if (source && quotesResult && !isGrounded(reply.text, evidenceIn(turns))) {
+    return honesty.plainAccount(source);
+  }
+  return rules.checkedAnswer(reply.text, turns);
+}
+
+async function followPlan(context: Context): Promise<AIMessage> {
+  const { options, rules, turns, turn, listener } = context;
+  const last = turn.steps[turn.steps.length - 1];
+  const choices = rules.choicesFor(options.tools, turn);
+  const later = last.later ?? (last.then && last.then !== "answer" ? [{ name: last.then, args: {} }] : []);
+  const isRetry = mayRetry(turn);
+  const planned = isRetry ? undefined : later.find(isCall);
+  const rest = later.filter((step) => step !== planned);
+  const messageFor = (call: Call) => {
+    const next = rest.find(isCall)?.name ?? (last.then && "answer");
+    return callMessage(call, next, rest);
+  };
+
+  const plannedTool = choices.tools.find(({ name }) => name === planned?.name);
+  if (planned && plannedTool && !checks.needsResults(planned, plannedTool, turns)) {
+    return messageFor(planned);
+  }
+  // A step that was to use the last result cannot run without one.
+  const lacksResult = !isRetry && (last.failed || foundNothing(last));
+  if (choices.tools.length === 0 || lacksResult) return finish(context, later);
+
+  const reply = await askModel(options, turns, choices, "", { signal: listener.signal });
+  if (reply.kind === "answer") return finish(context, later, reply.text);
+  const tool = reply.kind === "call" && choices.tools.find(({ name }) => name === reply.call.name);
+  if (!tool) return finish(context, later, "");
+  const call = withRightTypes(reply.call, tool);
+  const isRepeat = turn.steps.some((step) => isSameCall(step, call));
+  if (isRepeat || checks.forbiddenArgument(call, tool, turn)) return finish(context, later, "");
+  return messageFor(call);
+}
+
+/** The answer: what the tools did, the plan's own words, and what was not done. */
+async function finish(context: Context, left: PlannedStep[], wording?: string): Promise<AIMessage> {
+  const { options, rules, turns, turn, listener } = context;
+  const writes = (step: Call) =>
+    options.tools.some((tool) => tool.name === step.name && traitsOf(tool).writes);
+  const counted = turn.steps.filter((step, index) => !step.failed || index === turn.steps.length - 1);
+  const toolsSpeak = left.length > 0 || counted.some((s) => honesty.needsNoWording(s) || writes(s));
+  if (wording === undefined && !toolsSpeak) {
+    const choices = { tools: [], mayAnswer: true };
+    const reply = await askModel(options, turns, choices, "", { signal: listener.signal });
+    if (reply.kind === "answer") wording = reply.text;
+  }
+  const account = wording ? rules.checkedAnswer(wording, turns) : honesty.plainAccount(turn);
+
+  const remarks = wordsOf(left.filter((step): step is Remark => !isCall(step)));
+  const skipped = [...new Set(left.filter(isCall).map(({ name }) => name))].join(" or ");
+  const why = turn.steps.length >= MAX_CALLS ? `: the limit is ${MAX_CALLS} calls a message` : "";
+  const lines = [
+    account,
+    ...remarks.filter((text) => !rules.claimsFalsely(text, turns)),
+    ...(skipped ? [`I did not do the rest, which needed ${skipped}${why}.`] : []),
+  ];
+  return new AIMessage(lines.join("\n"));
 }

@@ -1,18 +1,18 @@
 // The model words the answer; code checks it against what really happened.
+import { argumentText, evidenceIn, isGrounded, plain, specifics } from "./grounding.ts";
 import { foundNothing, type ToolStep, type Turn } from "./turn.ts";
 
-const SAVED = "saved|stored|(?:written|wrote|added|put)(?: \\w+){0,2} (?:to|in|into) \\S+\\.\\w+";
-const OTHER =
+const DEEDS =
+  "saved|stored|(?:written|wrote|added|put)(?: \\w+){0,2} (?:to|in|into) \\S+\\.\\w+|" +
   "sent|e-?mailed|deleted|removed|booked|scheduled|ordered|enrolled|set (?:an?|the|your)";
 
-const claimOf = (deeds: string): RegExp =>
-  new RegExp(
-    "(?:\\bI(?:['’]ve| have)?|\\b(?:has|have) been|\\b(?:is|are) now|(?<=^|[.!] )(?=saved\\b)|" +
-      "\\b(?:file|note|text|result|it) (?:is|was))" +
-      `\\s*(?:(?:just|now|already|also|successfully) )?(?:${deeds})\\b|` +
-      "\\b(?:I(?:['’]ve| have)? created (?:a|the) file|(?<=^|[.!] )file (?:saved|created))",
-    "i",
-  );
+const CLAIM = new RegExp(
+  "(?:\\bI(?:['’]ve| have)?|\\b(?:has|have) been|\\b(?:is|are) now|(?<=^|[.!] )(?=saved\\b)|" +
+    "\\b(?:file|note|text|result|it) (?:is|was))" +
+    `\\s*(?:(?:just|now|already|also|successfully) )?(${DEEDS})\\b|` +
+    "\\b(?:I(?:['’]ve| have)?(?= created (?:a|the) file)|(?<=^|[.!] )file) (saved|created)",
+  "gi",
+);
 
 /** No claim is longer than this, so a stream that holds this many words back never shows one. */
 export const LONGEST_CLAIM_WORDS = 9;
@@ -21,87 +21,73 @@ export const NOTHING_DONE =
   "I did not do that: no tool ran, so nothing was saved, sent or changed.";
 
 const succeeded = ({ steps }: Turn): ToolStep[] => steps.filter((step) => !step.failed);
-const saved = (turn: Turn): boolean => succeeded(turn).some(({ name }) => name === "write_text");
 
-/** Whether a text reports a deed that none of the conversation's tool calls did. */
+const deedsIn = (text: string): string[] =>
+  [...text.matchAll(CLAIM)].map((match) => plain(match[1] ?? match[2]));
+
+/** Whether a text reports an action that no tool of the latest turn has reported. */
 export function claimsFalsely(text: string, turns: Turn[]): boolean {
-  const turn = turns[turns.length - 1];
-  // What a learner's own tool does is unknown here, so its report gets the benefit of the doubt.
-  const asksBack = /^\s*(did|have|has|was|where|what|which)\b/i.test(turn.question);
-  const relevant = asksBack ? turns : [turn];
-  if (relevant.flatMap(succeeded).some(({ name }) => !Object.hasOwn(KEY_FACT, name))) return false;
-  return claimOf(relevant.some(saved) ? OTHER : `${SAVED}|${OTHER}`).test(text);
+  const results = succeeded(turns[turns.length - 1]).map(({ result }) => plain(result));
+  return deedsIn(text).some((deed) => !results.some((result) => result.includes(deed)));
 }
 
-/** The part of each tool's result that an answer must pass on. */
-const KEY_FACT: Record<string, (firstLine: string) => string> = {
-  calc: (line) => line.split(" = ").at(-1) ?? line,
-  search_courses: (line) => line.split(" ")[0],
-  search_images: (line) => line.replace(/ \(score .*/, ""),
-  write_text: (line) => /^Saved (?:as )?(.+?)(?:, because .*|\.)$/.exec(line)?.[1] ?? line,
-};
-
-const plain = (text: string): string => text.toLowerCase().replace(/(?<=\d),(?=\d{3}\b)/g, "");
-
-/** Numbers, codes and file names: the things that a model must copy and never make up. */
-function specifics(text: string): string[] {
-  const words = plain(text).match(/(?:(?<!\w)-(?=\d))?[\p{L}\p{N}_]+(?:\.[\p{L}\p{N}_]+)*/gu) ?? [];
-  return words.filter((word) => /\d|\.\p{L}{2,}/u.test(word));
+/** Whether a text gives the best thing that a step found, or else one of its new numbers or codes. */
+function passesOn(text: string, step: ToolStep, question: string): boolean {
+  const said = specifics(text);
+  const best = step.findings?.found[0];
+  if (best) {
+    const both = `${text}\n${question}`;
+    return plain(both).includes(plain(best)) && isGrounded(best, both);
+  }
+  const given = specifics(argumentText(step));
+  const news = specifics(step.result).filter((word) => !given.includes(word));
+  return news.length === 0 || news.some((word) => said.includes(word));
 }
-
-/** Capitalised words inside a sentence: people, places and institutions. */
-const namesIn = (text: string): string[] => text.match(/(?<=[\p{Ll},] )\p{Lu}\p{Ll}{2,}/gu) ?? [];
 
 function isFaithful(text: string, turns: Turn[]): boolean {
   const turn = turns[turns.length - 1];
   const steps = succeeded(turn);
-  const sources = [turn.question, ...steps.flatMap((s) => [s.result, ...Object.values(s.args)])];
-  const source = plain(sources.join("\n"));
-  const known = new Set(specifics(source));
-  const said = specifics(text);
-  const facts = steps.flatMap(({ name, result }) =>
-    Object.hasOwn(KEY_FACT, name) ? [KEY_FACT[name](result.split("\n")[0])] : [],
-  );
   return (
-    said.every((word) => known.has(word)) &&
-    namesIn(text).every((name) => source.includes(plain(name))) &&
-    facts.every((fact) => plain(text).includes(plain(fact))) &&
-    facts.flatMap(specifics).every((word) => said.includes(word)) &&
+    isGrounded(text, [evidenceIn([turn]), ...steps.map(argumentText)].join("\n")) &&
+    steps.every((step) => passesOn(text, step, turn.question)) &&
     !claimsFalsely(text, turns)
   );
 }
 
-/**
- * Asked to word bad news, a small model makes up something better. It cannot see a picture, so it
- * would only guess at one. And "Saved a.txt." is not worth the seconds that rewording it takes.
- */
+/** Asked to word bad news, a small model makes up something better. */
 export const needsNoWording = (step: ToolStep): boolean =>
-  step.failed || foundNothing(step) || ["search_images", "write_text"].includes(step.name);
+  step.failed || foundNothing(step) || step.findings?.answer !== undefined;
 
-function pictureAccount(result: string): string {
-  const [best, ...others] = result.split("\n").map(KEY_FACT.search_images);
-  const rest = others.length > 0 ? ` After it: ${others.join(", ")}.` : "";
-  return `The closest picture is ${best}.${rest}`;
+/** What happened in a turn, in the tools' own words. A failure that a retry made good is left out. */
+export function plainAccount({ steps }: Turn): string {
+  const retried = steps.findIndex(({ failed }) => failed);
+  const lines = steps
+    .filter((step, index) => index !== retried || steps[index + 1]?.name !== step.name)
+    .map(({ name, failed, result, findings }) =>
+      failed ? `${name} failed. ${result}` : (findings?.answer ?? result),
+    );
+  return [...new Set(lines)].join("\n");
 }
 
-/** What happened in a turn, in the tools' own words. */
-export function plainAccount({ steps }: Turn): string {
-  const last = steps[steps.length - 1];
-  const lines = steps
-    .filter((step) => !step.failed || step === last)
-    .map((step) => {
-      if (step.failed) return `${step.name} failed. ${step.result}`;
-      if (foundNothing(step)) return `I found nothing. ${step.result}`;
-      if (step.name === "search_images") return pictureAccount(step.result);
-      return step.name.startsWith("search_") ? `I found:\n${step.result}` : step.result;
-    });
-  if (last.then === "write_text" && last.name !== "write_text") lines.push("Nothing was saved.");
-  return lines.join("\n");
+/** A model that names one match makes it sound like the only one. */
+function countsIn(turn: Turn): string[] {
+  return turn.steps.flatMap(({ findings }) => {
+    const found = findings?.found ?? [];
+    const total = findings?.total ?? found.length;
+    const more = total > found.length ? ` and ${total - found.length} more` : "";
+    const isAskedFor = found.every((one) => plain(turn.question).includes(plain(one)));
+    return total > 1 && !isAskedFor ? [`${total} match in all: ${found.join(", ")}${more}.`] : [];
+  });
 }
 
 /** The model's wording if it is true to the turn's tool results, and a plain account if not. */
 export function checkedAnswer(text: string, turns: Turn[]): string {
   const turn = turns[turns.length - 1];
-  if (turn.steps.length === 0) return claimsFalsely(text, turns) ? NOTHING_DONE : text;
-  return isFaithful(text, turns) ? text : plainAccount(turn);
+  if (turn.steps.length > 0) {
+    return isFaithful(text, turns) ? [text, ...countsIn(turn)].join("\n") : plainAccount(turn);
+  }
+  if (!claimsFalsely(text, turns)) return text;
+  // "Did you save it?" and "Save it again" can get the same words. This is true of both.
+  const earlier = turns.findLast((one) => !claimsFalsely(text, [one]));
+  return earlier ? `No tool ran for this message. Earlier: ${plainAccount(earlier)}` : NOTHING_DONE;
 }

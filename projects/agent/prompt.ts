@@ -7,36 +7,67 @@ import {
   ToolMessage,
   type BaseMessage,
 } from "@langchain/core/messages";
-import { NO_TOOL, type Tool, argumentsOf } from "./actions.ts";
-import type { Example } from "./examples.ts";
-import type { ToolStep, Turn } from "./turn.ts";
+import { argumentsOf, OWN_KNOWLEDGE, REMARKS, type Tool } from "./actions.ts";
+import { shownPlans, type Example } from "./few-shot.ts";
+import { isCall, type PlannedStep, type ToolStep, type Turn } from "./turn.ts";
 
 export const PERSONA = "You are a helpful assistant.";
-const MAX_RESULT_CHARACTERS = 1200;
+const MAX_RESULT_CHARACTERS = 1600;
 
-export function actionPrompt(persona: string, tools: Tool[], examples: Example[]): SystemMessage {
-  const known = ["answer", ...NO_TOOL, ...tools.map(({ name }) => name)];
-  const shown = examples
-    .filter(({ use, then = "answer" }) => known.includes(use) && known.includes(then))
-    .map(({ question, then = "answer", ...action }) => {
-      const reply = action.answer === undefined ? { ...action, then } : action;
-      return `User: ${question}\n${JSON.stringify(reply)}`;
-    });
-  const lines = [
-    `${persona} Reply in JSON. Choose what to use:`,
-    "small_talk: Greetings, thanks and chat.",
-    "general_knowledge: Facts, definitions, advice and anything else that you know yourself.",
-    ...tools.map(describeTool),
-    '"then" is "answer", unless the user also asked for a second tool.',
-  ];
-  return new SystemMessage(`${lines.join("\n")}\n\nExamples:\n${shown.join("\n")}`);
+function asJson(steps: PlannedStep[]): string {
+  const written = steps.map((step) => ({ [step.name]: isCall(step) ? step.args : step.text }));
+  return JSON.stringify({ steps: written });
 }
 
-function describeTool(tool: Tool): string {
-  const names = Object.entries(argumentsOf(tool).properties ?? {}).map(([name, { description }]) =>
-    description ? `${name}: ${description}` : name,
-  );
-  return `${tool.name}: ${tool.description} (${names.join("; ")})`;
+const VERDICTS = [
+  ["moon_phase", "Gives the phase of the Moon.", "How old is the Moon?", false],
+  ["get_tide", "Looks up the tides.", "Can I sail from Cork at six?", true],
+  ["loan_cost", "Calculates the cost of a loan.", "Find the volume of a 3 cm cube", false],
+  ["reserve", "Books a restaurant.", "I need a table for two", true],
+] as const;
+
+/** Asks about one tool alone. A model that must choose from a list chooses the nearest tool. */
+export function verdictChat(tool: Tool, request: string): BaseMessage[] {
+  const ask = (name: string, description: string, text: string) =>
+    new HumanMessage(`Tool: ${name}: ${description}\nRequest: ${text}\nIs this the right tool?`);
+  const shown = VERDICTS.flatMap(([name, description, text, fits]) => [
+    ask(name, description, text),
+    new AIMessage(JSON.stringify({ fits })),
+  ]);
+  return [...shown, ask(tool.name, tool.description, request)];
+}
+
+export function actionPrompt(persona: string, tools: Tool[], examples: Example[]): SystemMessage {
+  const hasExample = (tool: Tool) => examples.some(({ use }) => use === tool.name);
+  const plans = shownPlans(tools, examples).map(({ question, steps }) => {
+    return `User: ${question}\n${asJson(steps)}`;
+  });
+  const menu = [
+    `${persona} Reply in JSON, with one step for each thing that the user asks for. Steps:`,
+    ...Object.entries(REMARKS).map(([name, meaning]) => `${name}: ${meaning}`),
+  ];
+  const describe = (tool: Tool) => describeTool(tool, examples);
+  const taught = tools.filter(hasExample).map(describe);
+  // What a model read last, it uses most. A tool with no example needs that place.
+  const untaught = tools.filter((tool) => !hasExample(tool)).map(describe);
+  const parts = [[...menu, ...taught], plans, untaught.length > 0 ? ["Tools:", ...untaught] : []];
+  const text = parts.map((lines) => lines.join("\n")).join("\n\n");
+  return new SystemMessage(text.trim());
+}
+
+/** An argument that an example shows needs no description. */
+function describeTool(tool: Tool, examples: Example[]): string {
+  const { properties = {}, required = [] } = argumentsOf(tool);
+  const shown = examples
+    .filter(({ use }) => use === tool.name)
+    .flatMap((example) => [example.with ?? {}].flat().flatMap(Object.keys));
+  const parts = Object.entries(properties)
+    .filter(([name, schema]) => !shown.includes(name) || schema.enum)
+    .map(([name, { description, enum: values }]) => {
+      const label = required.includes(name) ? name : `optional ${name}`;
+      return [label, description, values?.join(" or ")].filter(Boolean).join(": ");
+    });
+  return `${tool.name}: ${tool.description}${parts.length > 0 ? ` (${parts.join("; ")})` : ""}`;
 }
 
 export function nativePrompt(persona: string): SystemMessage {
@@ -49,23 +80,25 @@ export function nativePrompt(persona: string): SystemMessage {
 /** A turn as plain chat, which every model's template can show. */
 export function asActions({ question, steps, answer }: Turn): BaseMessage[] {
   const messages: BaseMessage[] = [new HumanMessage(question)];
-  for (const step of steps) {
-    const action = { use: step.name, with: step.args, then: step.then ?? "answer" };
-    messages.push(new AIMessage(JSON.stringify(action)), new HumanMessage(report(step, question)));
+  for (const [index, step] of steps.entries()) {
+    const plan = [step, ...(index === 0 ? (step.later ?? []) : [])];
+    const next = index === 0 ? "the result" : "all the results";
+    messages.push(new AIMessage(asJson(plan)), new HumanMessage(report(step, question, next)));
   }
   if (answer === undefined) return messages;
-  const reply = steps.length > 0 ? { answer } : { use: "general_knowledge", answer };
-  return [...messages, new AIMessage(JSON.stringify(reply))];
+  const reply =
+    steps.length > 0 ? JSON.stringify({ answer }) : asJson([{ name: OWN_KNOWLEDGE, text: answer }]);
+  return [...messages, new AIMessage(reply)];
 }
 
-function report(step: ToolStep, question: string): string {
+function report(step: ToolStep, question: string, results: string): string {
   if (step.report) return step.report;
-  if (step.failed) return `That failed: ${clipped(step)}\nTry again with other arguments.`;
+  if (step.failed) return `That failed: ${shortResult(step)}\nTry again with other arguments.`;
   const next =
     step.then && step.then !== "answer"
-      ? `Now use ${step.then} with this result.`
-      : "Answer in one short sentence, using the result.";
-  return `Result:\n${clipped(step)}\nQuestion: ${question}\n${next}`;
+      ? `Now use ${step.then}.`
+      : `Answer in one short sentence, using ${results}.`;
+  return `Result:\n${shortResult(step)}\nQuestion: ${question}\n${next}`;
 }
 
 /** A turn as tool calls and tool messages, for the model's own template. */
@@ -73,7 +106,7 @@ export function asNativeCalls({ question, steps, answer }: Turn): BaseMessage[] 
   const calls = steps.flatMap((step, index) => {
     const { name, args, failed } = step;
     const id = `call_${index}`;
-    const content = step.report ?? `${failed ? "Error: " : ""}${clipped(step)}`;
+    const content = step.report ?? `${failed ? "Error: " : ""}${shortResult(step)}`;
     return [
       new AIMessage({ content: "", tool_calls: [{ id, name, args }] }),
       new ToolMessage({ content, name, tool_call_id: id }),
@@ -82,7 +115,7 @@ export function asNativeCalls({ question, steps, answer }: Turn): BaseMessage[] 
   return [new HumanMessage(question), ...calls, ...(answer ? [new AIMessage(answer)] : [])];
 }
 
-function clipped({ result }: ToolStep): string {
+function shortResult({ result }: ToolStep): string {
   if (result.length <= MAX_RESULT_CHARACTERS) return result;
   return `${result.slice(0, MAX_RESULT_CHARACTERS)} [the rest was cut]`;
 }

@@ -1,11 +1,12 @@
-// Reading what a model wrote. It may be an action, a native call, a call written as text, or prose.
+// Reading what a model wrote. It may be a plan, a native call, a call written as text, or prose.
 import { parsePartialJson } from "@langchain/core/output_parsers";
-import { argumentsOf, NO_TOOL, type Schema, type Tool } from "./actions.ts";
-import type { Call } from "./turn.ts";
+import { withoutThinking } from "../../lib/kit/chat/reply.ts";
+import { argumentsOf, DECLINE, NO_TOOL, THINK, type Schema, type Tool } from "./actions.ts";
+import { isCall, type Call, type PlannedStep, type Remark } from "./turn.ts";
 
 export type Reply =
-  | { kind: "call"; call: Call; then?: string }
-  | { kind: "answer"; text: string }
+  | { kind: "call"; call: Call; then?: string; later?: PlannedStep[] }
+  | { kind: "answer"; text: string; remarks?: Remark[] }
   | { kind: "unusable"; why: string };
 
 type Json = Record<string, unknown>;
@@ -21,10 +22,16 @@ function parse(text: string): unknown {
   }
 }
 
-/** Some versions of Ollama leave a model's thinking in its answer. */
-const withoutThinking = (text: string): string => text.replace(/<think>.*?(<\/think>|$)/gs, "");
-
 const OPENS_AS_DATA = /^(\{|\[\s*(\{|$)|<|`{1,3}(json|$))/;
+
+/** A plan's steps that need no tool, in words for the user. */
+export const wordsOf = (remarks: Remark[]): string[] =>
+  remarks.map(({ name, text }) =>
+    name === DECLINE ? `I cannot do this, because I have no tool for it: ${text}` : text,
+  );
+
+const remarksIn = (steps: PlannedStep[]): Remark[] =>
+  steps.filter((step): step is Remark => !isCall(step) && step.text.trim() !== "");
 
 /** The words of an answer, from a reply that may still be arriving. */
 export function answerSoFar(raw: string): string {
@@ -32,24 +39,58 @@ export function answerSoFar(raw: string): string {
   if (!OPENS_AS_DATA.test(text)) return text.split(/[{<]/)[0];
   try {
     const value: unknown = parsePartialJson(text);
-    return isObject(value) && typeof value.answer === "string" ? value.answer.trimStart() : "";
+    if (!isObject(value)) return "";
+    if (typeof value.answer === "string") return value.answer.trimStart();
+    const steps = stepsIn(value);
+    return steps.some(isCall) ? "" : wordsOf(remarksIn(steps).filter(isSpoken)).join("\n");
   } catch {
     return "";
   }
 }
 
+const isSpoken = ({ name }: PlannedStep): boolean => name !== THINK;
+
 export function readReply(raw: string, nativeCalls: Call[] = []): Reply {
-  if (nativeCalls.length > 0) return { kind: "call", call: nativeCalls[0] };
+  if (nativeCalls.length > 0) {
+    // A model with native calls makes no plan, so after its last call it chooses again.
+    const [call, ...later] = nativeCalls;
+    return { kind: "call", call, then: later[0]?.name, later };
+  }
   const text = withoutThinking(raw).trim();
   const data = firstObject(text);
-  const call = data && asCall(data);
+  const call = data && !data.steps && asCall(data);
   if (call) {
     return { kind: "call", call, then: typeof data.then === "string" ? data.then : undefined };
   }
+  const steps = data ? stepsIn(data) : [];
+  if (steps.length > 0) return replyOf(steps);
   const isData = /^(\{|\[\s*\{)|<tool_call>/.test(text);
   const answer = (isData ? answerSoFar(text) : text).trim();
   if (answer) return { kind: "answer", text: answer };
-  return { kind: "unusable", why: text ? "it was not a complete action" : "it was empty" };
+  return { kind: "unusable", why: text ? "it was not a complete plan" : "it was empty" };
+}
+
+/** A plan as its first call and the rest, or as an answer if it has no call. */
+export function replyOf(steps: PlannedStep[]): Reply {
+  const [call, ...calls] = steps.filter(isCall);
+  const all = remarksIn(steps);
+  const spoken = all.filter(isSpoken);
+  if (call) {
+    return { kind: "call", call, then: calls[0]?.name ?? "answer", later: [...calls, ...spoken] };
+  }
+  const remarks = spoken.length > 0 ? spoken : all;
+  if (remarks.length === 0) return { kind: "unusable", why: "it was empty" };
+  return { kind: "answer", text: [...new Set(wordsOf(remarks))].join("\n").trim(), remarks };
+}
+
+function stepsIn({ steps }: Json): PlannedStep[] {
+  if (!Array.isArray(steps)) return [];
+  return steps.filter(isObject).flatMap((step) =>
+    Object.entries(step).flatMap(([name, value]): PlannedStep[] => {
+      if (isObject(value)) return [{ name, args: value }];
+      return typeof value === "string" && NO_TOOL.includes(name) ? [{ name, text: value }] : [];
+    }),
+  );
 }
 
 /** The first JSON object in a text, whatever tags, fences or words surround it. */
@@ -77,12 +118,12 @@ function asCall(data: Json): Call | undefined {
 }
 
 /** Models send "3" for 3 and 3 for "3". Where the meaning is plain, give the tool its own type. */
-export function withRightTypes({ name, args }: Call, tool: Tool): Call {
+export function withRightTypes(call: Call, tool: Tool): Call {
   const { properties = {}, required = [] } = argumentsOf(tool);
-  const entries = Object.entries(args)
+  const entries = Object.entries(call.args)
     .filter(([key, value]) => value !== null || required.includes(key))
     .map(([key, value]) => [key, converted(value, properties[key])]);
-  return { name, args: Object.fromEntries(entries) };
+  return { ...call, args: Object.fromEntries(entries) };
 }
 
 function converted(value: unknown, schema: Schema | undefined): unknown {

@@ -15,9 +15,10 @@ export function note(text: string): void {
   console.error(process.stderr.isTTY ? styleText("dim", text) : text);
 }
 
-export function showStep({ name, args, result, failed }: ToolStep): void {
+export function showStep({ name, args, result, failed, byRule }: ToolStep): void {
   const lines = printable(`${failed ? "failed: " : ""}${result}`).replaceAll("\n", "\n    ");
-  note(`  ${name} ${printable(JSON.stringify(args))}\n    ${lines}`);
+  const origin = byRule ? " (chosen by a rule, not by the model)" : "";
+  note(`  ${name} ${printable(JSON.stringify(args))}${origin}\n    ${lines}`);
 }
 
 export async function answerAloud(ask: Ask, question: string, signal?: AbortSignal): Promise<void> {

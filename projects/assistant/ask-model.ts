@@ -1,7 +1,7 @@
 // The two things that the model is asked, each through part 1's constrained step, and the checks
 // on what it says. The system prompt is the same for both, so Ollama reads it once.
 import { AIMessage } from "@langchain/core/messages";
-import type { ChatOllama } from "@langchain/ollama";
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { settings } from "../../lib/kit/system/settings.ts";
 import { choicesFor, type Choices, type Tool } from "../agent/actions.ts";
 import { callMessage, decideTurn, type AgentOptions, type Listener } from "../agent/decide.ts";
@@ -18,7 +18,7 @@ import { asRead, recalledIn } from "./view.ts";
 import { contentWords } from "./words.ts";
 
 export interface Asking {
-  model: ChatOllama;
+  model: BaseChatModel;
   tools: Tool[];
   /** As the model reads them. */
   earlier: Turn[];

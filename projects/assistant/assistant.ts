@@ -1,5 +1,5 @@
 // The assistant: a model, its tools, an engine to run them, and a store for what was said.
-import type { ChatOllama } from "@langchain/ollama";
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { calc } from "../../lib/calc.ts";
 import type { Database } from "../../lib/kit/memory/index.ts";
 import { stopTracing } from "../../lib/kit/system/no-tracing.ts";
@@ -18,7 +18,7 @@ import { time } from "./tools/time.ts";
 const ENGINES = { graph: graphEngine, hand: handEngine } satisfies Record<string, Engine>;
 
 export interface AssistantOptions {
-  model: ChatOllama;
+  model: BaseChatModel;
   /** Holds the facts. */
   memory: Database;
   /** Holds the conversations. */

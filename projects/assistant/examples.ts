@@ -1,5 +1,5 @@
 // The worked examples of the assistant's system prompt. Those for absent tools are left out.
-import type { Example } from "../agent/examples.ts";
+import type { Example } from "../agent/few-shot.ts";
 
 /** A question with the facts that bear on it, as the model reads it. */
 export const withFacts = (question: string, facts: string[]): string =>
@@ -22,6 +22,7 @@ export const EXAMPLES: Example[] = [
     with: { query: "Are pets allowed?" },
   },
   { question: "I'm tired today.", use: "small_talk", answer: "Sorry to hear that. Take it easy." },
+  { question: "Order me a pizza", use: "cannot_do", answer: "order a pizza" },
   { question: "What is the date?", use: "time", with: { place: "here" } },
   { question: "Who is the mayor of Ghent?", use: "search_web", with: { query: "mayor of Ghent" } },
   {

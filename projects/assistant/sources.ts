@@ -2,7 +2,7 @@
 import { chunk } from "../../lib/chunks.ts";
 import { closeReading } from "../../lib/documents.ts";
 import { embed } from "../../lib/embeddings.ts";
-import { foundNothing, type ToolStep } from "../agent/turn.ts";
+import type { ToolStep } from "../agent/turn.ts";
 import { contentWords, wordsNotIn } from "./words.ts";
 
 export interface Source {
@@ -18,7 +18,9 @@ const MAX_EXTRACTS = 6;
 
 /** A page is one source whatever it holds, so that its text cannot pose as another's citation. */
 export function sourcesIn(step: ToolStep): Source[] {
-  if (!READING_TOOLS.includes(step.name) || step.failed || foundNothing(step)) return [];
+  if (!READING_TOOLS.includes(step.name) || step.failed) return [];
+  // Each source starts with its citation, so a result without one has found nothing.
+  if (!step.result.startsWith("[")) return [];
   const blocks = step.name === "fetch_page" ? [step.result] : step.result.split("\n\n");
   return blocks.map((block) => {
     const [citation, ...lines] = block.split("\n");

@@ -1,6 +1,6 @@
 // One step of the assistant, for both engines: given the conversation, a tool call or the answer.
 import { AIMessage, type BaseMessage } from "@langchain/core/messages";
-import type { ChatOllama } from "@langchain/ollama";
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import type { Tool } from "../agent/actions.ts";
 import { callMessage, type Listener } from "../agent/decide.ts";
 import { readTurns, type ToolStep, type Turn } from "../agent/turn.ts";
@@ -15,7 +15,7 @@ import { earlierTurns, recalledIn } from "./view.ts";
 import { contentWords } from "./words.ts";
 
 export interface StepOptions extends Surroundings {
-  model: ChatOllama;
+  model: BaseChatModel;
   tools: Tool[];
 }
 

@@ -1,6 +1,6 @@
 // A chat or one question: the only jobs that need the model and the engines.
 import type { Database } from "../../lib/kit/memory/index.ts";
-import { createModel } from "../../lib/model.ts";
+import { createChatModel } from "../agent/chat-model.ts";
 import { answerAloud, note } from "../agent/terminal.ts";
 import { createAssistant } from "./assistant.ts";
 import { chat, inSession } from "./chat.ts";
@@ -14,7 +14,7 @@ export async function talk(
   store: Store,
 ): Promise<void> {
   const { job, what: question, engine, json } = wishes;
-  const model = await createModel();
+  const model = await createChatModel();
   const assistant = createAssistant({ model, memory, store, engine, onNotice: note });
   if (!job) return chat({ assistant, memory, store, model: model.model, session });
   const ask = inSession(assistant, session);

@@ -24,13 +24,13 @@ export const AGENTS: Record<string, Entry> = {
     about: "the agent of `npm run ask`",
     async load() {
       const { createCourseAgent } = await import("../agent/course-agent.ts");
-      const { createAgent } = await import("../agent/agent.ts");
-      const model = await (await import("../../lib/model.ts")).createModel();
+      const { createLocalAgent } = await import("../agent/agent.ts");
+      const model = await (await import("../agent/chat-model.ts")).createChatModel();
       const { toolCalls } = settings;
       const { agent } = await createCourseAgent();
       return withAnyTools(
         agent,
-        async (tools) => createAgent({ model, tools, toolCalls }),
+        async (tools) => createLocalAgent({ model, tools, toolCalls }),
         LANGGRAPH_STEP_LIMIT,
       );
     },

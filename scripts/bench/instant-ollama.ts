@@ -22,7 +22,7 @@ function replyTo({ messages, format }: Request): object[] {
   const hasResult = messages.at(-1)?.content !== QUESTION;
   const args = { expression: "17 * 24" };
   if (format) {
-    const action = hasResult ? { answer: ANSWER } : { use: "calc", with: args, then: "answer" };
+    const action = hasResult ? { answer: ANSWER } : { steps: [{ calc: args }] };
     return inPieces(JSON.stringify(action));
   }
   if (hasResult) return inPieces(ANSWER);

@@ -3,7 +3,7 @@
 import { connectOllama } from "../../lib/kit/chat/connection.ts";
 import { createModel } from "../../lib/model.ts";
 import { tracer, type Span } from "../../lib/trace.ts";
-import { createAgent } from "../../projects/agent/agent.ts";
+import { createLocalAgent } from "../../projects/agent/agent.ts";
 import { startConversation } from "../../projects/agent/conversation.ts";
 import { courseTools } from "../../projects/agent/course-agent.ts";
 import { withSampleData } from "../../projects/eval/run.ts";
@@ -43,7 +43,7 @@ export function cache(): Promise<Figures> {
       callbacks: [tracer(spans)],
       fetch: (url, init) => ((lastRequest = String(init?.body)), fetch(url, init)),
     });
-    const ask = startConversation(createAgent({ model, tools: courseTools }));
+    const ask = startConversation(createLocalAgent({ model, tools: courseTools }));
     let earlier = 0;
     for (const question of CONVERSATION) {
       earlier = spans.length;

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { extname, join, posix } from "node:path";
 import { root } from "../../lib/kit/system/settings.ts";
 import { docUrl, lessonUrl, MOVED_DOCS, referenceUrl } from "../generate/urls.ts";
+import { AGENT_FILE, endsPartOne } from "../starters/one-file.ts";
 import { slugOf, type PageContext } from "./context.ts";
 
 const PICTURES = [".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg"];
@@ -42,6 +43,10 @@ export function resolveLink(href: string, context: PageContext): string | undefi
   // A learner's or an instructor's own copy of a lesson may still name a page that was merged.
   const moved = MOVED_DOCS.get(/^site\/docs\/(.+)\.md$/.exec(file)?.[1] ?? "");
   if (moved) return context.root + docUrl(moved) + (hash || `#${moved.section}`);
+  if (file === `site/starters/${AGENT_FILE}`) {
+    const last = site.lessons.find((one) => endsPartOne(one, site.lessons));
+    if (last) return `${context.root}${lessonUrl(last)}#the-whole-agent-in-one-file`;
+  }
   if (site.libFiles.includes(file)) return context.root + referenceUrl(file);
   if (!stats) site.warnings.add(`${context.source} links to ${href}, which does not exist.`);
   const { repository } = site.course;

@@ -3,11 +3,12 @@
 // It searches courses.csv and images/ in the current folder, and writes only into files/.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { AIMessage, HumanMessage, SystemMessage, type BaseMessage } from "@langchain/core/messages";
+import { AIMessage, HumanMessage, ToolMessage, type BaseMessage } from "@langchain/core/messages";
 import { tool } from "@langchain/core/tools";
 import { END, MessagesValue, START, StateGraph, StateSchema } from "@langchain/langgraph";
 import { ToolNode, toolsCondition } from "@langchain/langgraph/prebuilt";
 import { ChatOllama } from "@langchain/ollama";
+import type { Tensor } from "@xenova/transformers";
 import { parse as parseCsv } from "csv-parse/sync";
 import { z } from "zod";
 
@@ -33,16 +34,14 @@ const isRemote = !/^\w+:\/\/(127\.0\.0\.1|localhost|\[::1\])(:|\/|$)/.test(SERVE
 if (CHAT_URL && isRemote) console.error(`Your questions leave this machine for ${SERVER}.`);
 
 /** The model's reply to the messages, held to a JSON schema. */
-async function askModel(messages: BaseMessage[], schema: Record<string, unknown>) {
+async function askModel(messages: [string, string][], schema: Record<string, unknown>) {
   const both = { model: CHAT_MODEL, temperature: 0, maxRetries: 0 };
   if (!CHAT_URL) {
     const options = { baseUrl: SERVER, think: false, numCtx: 4096, numPredict: 400 };
-    const reply = await new ChatOllama({ ...both, ...options }).invoke(messages, {
-      format: schema,
-    });
-    if (reply.response_metadata.done_reason === "length")
-      throw new Error("The reply ran too long.");
-    return reply.text;
+    const model = new ChatOllama({ ...both, ...options });
+    const { text, response_metadata } = await model.invoke(messages, { format: schema });
+    if (response_metadata.done_reason === "length") throw new Error("The reply ran too long.");
+    return text;
   }
   const { ChatOpenAI } = await import("@langchain/openai");
   const configuration = { baseURL: SERVER, apiKey: CHAT_API_KEY || "none" };
@@ -98,16 +97,24 @@ const album = once(async () => {
   const library = await transformers();
   const tokenizer = await library.AutoTokenizer.from_pretrained(CLIP_MODEL);
   const processor = await library.AutoProcessor.from_pretrained(CLIP_MODEL);
-  const reader = await library.CLIPTextModelWithProjection.from_pretrained(CLIP_MODEL);
-  const viewer = await library.CLIPVisionModelWithProjection.from_pretrained(CLIP_MODEL);
-  const embed = async (text: string): Promise<number[]> =>
-    (await reader(tokenizer(text, { truncation: true }))).text_embeds.normalize().tolist()[0];
+  const isSiglip = /siglip/i.test(CLIP_MODEL);
+  const Reader = isSiglip ? library.SiglipTextModel : library.CLIPTextModelWithProjection;
+  const Viewer = isSiglip ? library.SiglipVisionModel : library.CLIPVisionModelWithProjection;
+  const reader = await Reader.from_pretrained(CLIP_MODEL);
+  const viewer = await Viewer.from_pretrained(CLIP_MODEL);
+  const vectorIn = (out: Record<string, Tensor>): number[] =>
+    (out.text_embeds ?? out.image_embeds ?? out.pooler_output).normalize().tolist()[0];
+  async function embed(text: string) {
+    const tokens = tokenizer(text, { truncation: true, padding: isSiglip && "max_length" });
+    // The vector is read at the end token, which truncation cuts off.
+    tokens.input_ids.data.fill(BigInt(tokenizer.encode("a").at(-1)!), -1);
+    return vectorIn(await reader(tokens));
+  }
   const entries = [];
   for (const name of names) {
     const picture = await library.RawImage.read(`images/${name}`).catch(() => undefined);
     if (!picture) console.error(`Skipped images/${name}, which cannot be read.`);
-    const output = picture && (await viewer(await processor(picture)));
-    if (output) entries.push({ text: name, vector: output.image_embeds.normalize().tolist()[0] });
+    else entries.push({ text: name, vector: vectorIn(await viewer(await processor(picture))) });
   }
   return { embed, entries };
 });
@@ -115,7 +122,9 @@ const album = once(async () => {
 // ---- The four tools ----
 
 async function calculate({ expression }: { expression: string }) {
-  const { parse, format } = await import("mathjs/number");
+  const { create, all } = await import("mathjs");
+  const { parse } = create(all, { number: "BigNumber", precision: 200 });
+  if (/\d{4}-\d\d-\d\d|!/.test(expression)) throw new Error("I take no dates or factorials.");
   const plain = expression.replace(/(?<=\d),(?=\d{3}\b)/g, "").replace(/% of/g, "% *");
   const tree = parse(plain.replaceAll("×", "*").replaceAll("**", "^"));
   // A model wrote this text, so anything but arithmetic is refused before it runs.
@@ -123,16 +132,17 @@ async function calculate({ expression }: { expression: string }) {
   const [stranger] = tree.filter((node) => !allowed.test(node.type) && !allowed.test(`${node}`));
   if (stranger) throw new Error(`${stranger} is not arithmetic.`);
   const value = tree.evaluate();
-  if (!Number.isFinite(value)) throw new Error(`${expression} has no finite value.`);
-  return `${expression} = ${format(value, { precision: 15, lowerExp: -9, upperExp: 15 })}`;
+  if (!value?.isFinite?.()) throw new Error(`${expression} has no finite value.`);
+  const shown = value.isInteger() && value.e < 100 ? value.toFixed() : `${value.toSD(15)}`;
+  return `${expression} = ${shown}${value.toSD(190).eq(shown) ? "" : " (rounded)"}`;
 }
 
 async function searchCourses({ query }: { query: string }) {
   const { embed, entries } = await catalogue();
   const named = entries.filter(({ code }) => query.toUpperCase().split(/\W+/).includes(code));
   const similar = nearest(await embed(query), entries).filter(({ score }) => score > 0.3);
-  const lines = (named.length > 0 ? named : similar).map(({ text }) => text);
-  return lines.join("\n") || `No courses match "${query}".`;
+  if (named.length + similar.length === 0) throw new Error(`No courses match "${query}".`);
+  return (named.length > 0 ? named : similar).map(({ text }) => text).join("\n");
 }
 
 async function searchImages({ query }: { query: string }) {
@@ -154,89 +164,95 @@ const query = z.object({ query: z.string() });
 const sum = z.object({ expression: text });
 const file = z.object({ filename: text, text });
 const tools = [
-  tool(calculate, { name: "calc", description: "Work out arithmetic exactly.", schema: sum }),
+  tool(calculate, { name: "calc", description: "Work out arithmetic.", schema: sum }),
   tool(searchCourses, { name: "search_courses", description: "Find courses.", schema: query }),
   tool(searchImages, { name: "search_images", description: "Find my photos.", schema: query }),
   tool(writeText, { name: "write_text", description: "Save text to a file.", schema: file }),
 ];
 
-// ---- The agent: the model fills in one action, and a schema limits what that can be ----
+// ---- The agent: the model plans the whole request under a schema, and code follows the plan ----
 
-const PROMPT = `You are a helpful assistant. Reply in JSON. Choose what to use:
-small_talk: Greetings, thanks and chat.
-general_knowledge: Facts, definitions, advice and anything else that you know yourself.
+const PROMPT = `You are a helpful assistant. Reply in JSON, with a step for each thing that is asked.
+answer: Chat, facts, advice and anything else that you know yourself.
+cannot_do: An action or live information that no tool offers.
 ${tools.map(({ name, description }) => `${name}: ${description}`).join("\n")}
-"then" is "answer", unless the user also asked you to save the result.
-
-User: Good morning!
-{"use":"small_talk","answer":"Good morning! How can I help?"}
-User: What is sixty-two times 19, less eight?
-{"use":"calc","with":{"expression":"62 * 19 - 8"},"then":"answer"}
-User: Are there any courses about weaving?
-{"use":"search_courses","with":{"query":"weaving"},"then":"answer"}
-User: Who composed The Magic Flute?
-{"use":"general_knowledge","answer":"Mozart composed it."}
+User: What is sixty-two times 19? And are there any courses about weaving?
+{"steps":[{"calc":{"expression":"62 * 19"}},{"search_courses":{"query":"weaving"}}]}
+User: Order me a pizza
+{"steps":[{"cannot_do":"order a pizza"}]}
 User: Do I have a photo of a red tractor?
-{"use":"search_images","with":{"query":"a red tractor"},"then":"answer"}
+{"steps":[{"search_images":{"query":"a red tractor"}}]}
 User: Work out 35% of 640 and save it to share.txt
-{"use":"calc","with":{"expression":"35% of 640"},"then":"write_text"}
-User: Put 'water the fern' in chores.txt
-{"use":"write_text","with":{"filename":"chores.txt","text":"water the fern"},"then":"answer"}`;
+{"steps":[{"calc":{"expression":"35% of 640"}},{"write_text":{"filename":"share.txt","text":"?"}}]}
+User: Who composed The Magic Flute?
+{"steps":[{"answer":"Mozart composed it."}]}`;
 
-const State = new StateSchema({ messages: MessagesValue });
+type Step = [name: string, input: string | Record<string, unknown>];
+const State = new StateSchema({ messages: MessagesValue, plan: z.custom<Step[]>() });
 
-/** What the model may write next. It can save only under a name that the user gave. */
-function nextActions(question: string, promised?: string) {
-  const names = question.match(/[^\s"']+\.(txt|md|csv|json)\b/g) ?? [];
-  const maySave = names.length > 0 && !/\b(don.?t|do not|never) (save|write)/i.test(question);
-  const then = z.enum(maySave && !promised ? ["answer", "write_text"] : ["answer"]);
-  const action = (use: string, args: z.ZodType) =>
-    z.object({ use: z.enum([use]), with: args, then });
-  const save = action("write_text", z.object({ filename: z.enum(names), text }));
-  // Asked afresh after a result, a small model stops early. So it is held to its own word.
-  if (promised) return promised === "write_text" ? save : z.object({ answer: text });
-  const others = tools.filter(({ name }) => name !== "write_text");
-  const talk = z.object({ use: z.enum(["small_talk", "general_knowledge"]), answer: text });
-  return z.union([
-    ...others.map((t) => action(t.name, t.schema)),
-    ...(maySave ? [save] : []),
-    talk,
-  ]);
+const hasFailed = (message: BaseMessage) => (message as ToolMessage).status === "error";
+/** ToolNode puts words for a model around an error. */
+const resultOf = (message: BaseMessage) =>
+  hasFailed(message) ? message.text.replace(/^Error: |\n.*$/g, "") : message.text;
+
+function asChat(message: BaseMessage): [string, string] {
+  if (message.type === "tool") return ["user", `Result:\n${resultOf(message)}`];
+  if (!AIMessage.isInstance(message)) return ["user", message.text];
+  const steps = (message.tool_calls ?? []).map(({ name, args }) => ({ [name]: args }));
+  return ["ai", JSON.stringify({ steps: steps.length > 0 ? steps : [{ answer: message.text }] })];
 }
 
-async function callModel({ messages }: typeof State.State) {
-  const reply = (answer: string) => ({ messages: [new AIMessage(answer)] });
+/** A list of up to `most` steps, each of which is one of those on offer. */
+async function askForSteps(offer: [string, z.ZodType][], most: number, chat: [string, string][]) {
+  const step = z.union(offer.map(([name, input]) => z.object({ [name]: input })));
+  const schema = z.object({ steps: z.array(step).min(1).max(most) });
+  const reply = await askModel([["system", PROMPT], ...chat], z.toJSONSchema(schema));
+  return schema.parse(JSON.parse(reply)).steps.map((one) => Object.entries(one)[0] as Step);
+}
+
+async function callModel({ messages, plan }: typeof State.State) {
   const turn = messages.slice(messages.findLastIndex(({ type }) => type === "human"));
   const question = turn[0].text;
-  const last = turn[turn.length - 1];
-  const results = turn.filter(({ type }) => type === "tool").map((message) => message.text);
-  // Asked to word bad news, a small model makes up something better.
-  if (last.type === "tool" && /^(Error|No)\b/.test(last.text))
-    return reply(last.text.split("\n")[0]);
+  const results = turn.filter(({ type }) => type === "tool");
+  const chat = messages.map(asChat);
+  const askNow = (offer: [string, z.ZodType], order: string) =>
+    askForSteps([offer], 1, [...chat, ["user", `Question: ${question}\n${order}`]]);
 
-  const promised = last.type === "tool" ? JSON.parse(turn[turn.length - 2].text).then : undefined;
-  const order =
-    promised === "write_text"
-      ? "Now save this result."
-      : "Answer in one short sentence, using the result.";
-  const asChat = (message: BaseMessage) => {
-    if (message.type === "tool") return new HumanMessage(`Result:\n${message.text}`);
-    return message.type === "ai" ? new AIMessage(message.text) : message;
-  };
-  const reminder = promised ? [new HumanMessage(`Question: ${question}\n${order}`)] : [];
-  const prompt = [new SystemMessage(PROMPT), ...messages.map(asChat), ...reminder];
-  const written = await askModel(prompt, z.toJSONSchema(nextActions(question, promised)));
-  const { use, with: args, answer = "" } = JSON.parse(written);
-  const tool_calls = [{ id: crypto.randomUUID(), name: use, args }];
-  if (args) return { messages: [new AIMessage({ content: written, tool_calls })] };
+  // It can save only under a name that the user gave.
+  const names = question.match(/[^\s"']+\.(txt|md|csv|json)\b/g) ?? [];
+  const save: [string, z.ZodType] = ["write_text", file.extend({ filename: z.enum(names) })];
+  if (results.length === 0) {
+    const offer = tools.map((t): typeof save => (t.name === save[0] ? save : [t.name, t.schema]));
+    const allowed = offer.filter((step) => step !== save || names.length > 0);
+    plan = await askForSteps([...allowed, ["answer", text], ["cannot_do", text]], 5, chat);
+  }
+  const isBlocked = (name: string) => name === save[0] && results.some(hasFailed);
+  const next = plan.find(([name, input]) => typeof input !== "string" && !isBlocked(name));
+  if (next) {
+    // The text to save was planned before the results were known.
+    const isOpen = next[0] === save[0] && results.length > 0;
+    const [[name, args]] = isOpen ? await askNow(save, "Now save the result.") : [next];
+    const call = new AIMessage({
+      tool_calls: [{ id: crypto.randomUUID(), name, args: Object(args) }],
+    });
+    return { messages: [call], plan: plan.filter((step) => step !== next) };
+  }
 
-  // After a tool, the answer must quote a number, code or file name, and may invent none.
-  const facts = (from: string): string[] => from.match(/[\w-]+(\.\w+)+|\w*\d\w*/g) ?? [];
-  const said = facts(answer);
-  const found = facts(results.join(" ").replace(/.* = /, ""));
-  const isTrue = said.every((fact) => [...found, ...facts(question)].includes(fact));
-  const quotes = said.some((fact) => found.includes(fact));
-  return reply(!promised || (isTrue && quotes) ? answer : results.join("\n"));
+  let lines = results.map(resultOf);
+  if (results.length === 1 && !hasFailed(results[0])) {
+    // The model's wording must quote a number, code or file name, and may invent none.
+    const [[, answer]] = await askNow(["answer", text], "Answer in a sentence, using the result.");
+    const facts = (from: string): string[] => from.match(/[\w-]+(\.\w+)+|\w*\d\w*|rounded/g) ?? [];
+    const found = facts(lines[0].replace(/.* = /, ""));
+    const said = facts(`${answer}`);
+    const isTrue = said.every((fact) => [...found, ...facts(question)].includes(fact));
+    const quotes = said.includes(found.includes("rounded") ? "rounded" : found[0]);
+    if (isTrue && quotes) lines = [`${answer}`];
+  }
+  for (const [name, input] of plan)
+    if (name === "cannot_do") lines.push(`I have no tool to ${input}.`);
+    else lines.push(name === "answer" ? `${input}` : "Nothing was saved.");
+  return { messages: [new AIMessage(lines.join("\n"))] };
 }
 
 const agent = new StateGraph(State)
@@ -256,12 +272,12 @@ async function ask(question: string) {
   const { messages } = await agent.invoke({ messages: [...lastTurn, new HumanMessage(question)] });
   lastTurn = messages.slice(lastTurn.length);
   const answer = messages[messages.length - 1].text;
-  for (const { type, name, text } of lastTurn)
-    if (type === "tool") console.log(`[${name}] ${answer.includes(text) ? "" : text}`);
+  for (const result of lastTurn.filter(({ type }) => type === "tool"))
+    console.log(`[${result.name}] ${answer.includes(resultOf(result)) ? "" : result.text}`);
   console.log(answer);
 }
 
-function explain({ message, cause }: Error) {
+function explain({ name, message, cause }: Error) {
   const start = CHAT_URL ? "Start it, or correct CHAT_URL." : "Run: ollama serve";
   if (/_(HEADERS|BODY)_TIMEOUT/.test(Object(cause).code))
     message = "The model was silent for five minutes. Close other programs, or use a smaller one.";
@@ -269,6 +285,7 @@ function explain({ message, cause }: Error) {
     message = `${CHAT_URL ? "The server" : "Ollama"} does not answer at ${SERVER}. ${start}`;
   else if (/^terminated|runner|not receive done/.test(message))
     message = `The model stopped (${message}). Close other programs to free memory, and try again.`;
+  else if (/^(Syntax|Zod)Error/.test(name)) message = "The reply broke the schema. Ask again.";
   else if (/model.*not found/.test(message))
     message += CHAT_URL ? ". Set CHAT_MODEL." : `. Run: ollama pull ${CHAT_MODEL}`;
   console.error(CHAT_API_KEY ? message.replaceAll(CHAT_API_KEY, "[key]") : message);

@@ -94,7 +94,7 @@ export function oneFileSection(lesson: Lesson, context: PageContext): Html | und
   const { source, fromScratch } = oneFileAgent();
   return html`${renderHeading(context, 2, "The whole agent in one file")}
     <p>
-      Here is part 1 with nothing hidden: the four tools, the graph and the constrained step, in
+      Here is part 1 with nothing hidden: the four tools, the graph and the plan, in
       ${source.trimEnd().split("\n").length} lines that import only npm packages. It leaves out the
       retries and most of the checks of <code>projects/agent</code>. Save it in an empty folder as
       <code>${AGENT_FILE}</code>, and run the commands there.

@@ -36,9 +36,9 @@ $env:OLLAMA_ORIGINS = "https://this.site"; ollama serve
 Your browser may also ask whether this page can reach your local network, and some browsers keep an https page from any http address. If yours does, run \`npm run site\` in the course and use that copy of this page, which needs no setting.`;
 
 async function drawAgent(): Promise<Pick<TurnData, "svg" | "alt">> {
-  const { createAgent } = await import("../../projects/agent/agent.ts");
+  const { createLocalAgent } = await import("../../projects/agent/agent.ts");
   // The graph's shape does not depend on its model, which is never called here.
-  const { svg, alt } = (await drawGraph(createAgent({ model: undefined as never, tools: [] })))
+  const { svg, alt } = (await drawGraph(createLocalAgent({ model: undefined as never, tools: [] })))
     .data;
   return { svg, alt };
 }

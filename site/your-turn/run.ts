@@ -1,7 +1,7 @@
 // One question, put to the finished agent. This is the heavy part: LangGraph and the model's client.
 import { ChatOllama } from "@langchain/ollama";
 import { traceRun, type Trace } from "../../lib/kit/figures/trace.ts";
-import { createAgent } from "../../projects/agent/agent.ts";
+import { createLocalAgent } from "../../projects/agent/agent.ts";
 import { workedExamples } from "../../projects/agent/examples.ts";
 import type { TurnData } from "./data.ts";
 import { pageTools } from "./tools.ts";
@@ -35,6 +35,6 @@ export function runAgent(
       }),
   });
   const tools = [...pageTools(courses, subject)];
-  const agent = createAgent({ model, tools, examples: workedExamples(subject) });
+  const agent = createLocalAgent({ model, tools, examples: workedExamples(subject) });
   return traceRun(agent, { messages: [{ role: "user", content: question }] }, { signal }, onStep);
 }

@@ -18,3 +18,31 @@ export interface Findings {
   /** The paths of the pictures among the findings. */
   pictures?: string[];
 }
+
+export type Arguments = Record<string, unknown>;
+
+/** A request and the call that serves it. A small model learns more from these than from rules. */
+export interface ToolExample {
+  question: string;
+  /** The call's arguments, or a list of them for several calls. */
+  with: Arguments | Arguments[];
+  /** A second tool that the request needs, with its arguments. "?" stands for the first result. */
+  next?: [tool: string, args: Arguments];
+  /** Reasoning that the model should write before such a call. */
+  think?: string;
+}
+
+/** A tool's `metadata`. */
+export type ToolTraits = {
+  examples?: ToolExample[];
+  /** It changes something. The agent then reports it in the tool's words, and never the model's. */
+  writes?: boolean;
+  /** For some arguments, the only values that this request allows. */
+  allowedValues?: (request: string) => Record<string, string[]>;
+  /** A call for each thing in the request that only this tool can describe, such as a course code. */
+  lookups?: (request: string) => Arguments[];
+};
+
+export function traitsOf(tool: { name: string; metadata?: object }): ToolTraits {
+  return tool.metadata ?? {};
+}

@@ -36,3 +36,11 @@ function refuse(reason: string): never {
     "Use a plain name with an ending such as .txt.",
   );
 }
+
+const FILE_NAME =
+  /["“'‘`]([^"”'’`\n]{1,80}\.[a-z][a-z0-9]{1,4})["”'’`]|([\p{L}\p{N}_.~:/\\-]{1,120}\.(?:txt|md|csv|tsv|json|log|html|ts|js|py|ya?ml|xml|ini|text))\b/giu;
+
+/** The file names in a text, in order. A name with spaces counts when it is in quotes. */
+export function fileNamesIn(text: string): string[] {
+  return [...new Set([...text.matchAll(FILE_NAME)].map((match) => match[1] ?? match[2]))];
+}

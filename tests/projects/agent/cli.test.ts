@@ -22,7 +22,7 @@ function ask(url: string, args: string[], input = "") {
 
 test("--json prints one value, and the file is really written", async () => {
   const args = { filename: "n.txt", text: "hi" };
-  const action = JSON.stringify({ use: "write_text", with: args, then: "answer" });
+  const action = JSON.stringify({ steps: [{ write_text: args }] });
   const { url } = await stubOllama([action]);
   const { stdout } = await ask(url, ["--json", "Save hi to n.txt"]);
   assert.deepEqual(JSON.parse(stdout), {

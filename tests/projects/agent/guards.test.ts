@@ -56,8 +56,11 @@ test("a claim is false unless a tool did the deed", () => {
   for (const text of claims) assert.ok(claimsFalsely(text, none), text);
   for (const text of innocent) assert.ok(!claimsFalsely(text, none), text);
   const earlier = { question: "Save it", steps: [step("write_text", "Saved a.txt.")] };
-  assert.ok(!claimsFalsely("I saved it.", [earlier, { question: "Did you?", steps: [] }]));
-  assert.ok(claimsFalsely("I saved it.", [earlier, ...none]));
+  assert.ok(!claimsFalsely("I saved it.", [earlier]));
+  assert.equal(
+    checkedAnswer("I saved it.", [earlier, ...none]),
+    "No tool ran for this message. Earlier: Saved a.txt.",
+  );
 });
 
 test("an answer never gives another number than the calculator's", () => {
@@ -75,14 +78,15 @@ test("an answer never gives another number than the calculator's", () => {
 
 test("an answer must name the file that was really written", () => {
   const result = "Saved as a-2.txt, because a.txt exists.";
-  const turns = [{ question: "Save to a.txt", steps: [step("write_text", result)] }];
+  const write = { ...step("write_text", result), args: { filename: "a.txt" } };
+  const turns = [{ question: "Save to a.txt", steps: [write] }];
   assert.equal(checkedAnswer("I saved it to a.txt.", turns), result);
 });
 
-test("pictures are reported in their order, with no claim about what they show", () => {
-  const steps = [step("search_images", "a b.jpg (score 0.47)\nc.png (score 0.31)")];
-  const account = plainAccount({ question: "A kite?", steps });
-  assert.equal(account, "The closest picture is a b.jpg. After it: c.png.");
+test("a tool that has an answer ready is reported in those words", () => {
+  const findings = { found: ["a.jpg"], answer: "The closest picture is a.jpg." };
+  const steps = [{ ...step("look", "a.jpg (score 0.47)"), findings }];
+  assert.equal(plainAccount({ question: "A kite?", steps }), findings.answer);
 });
 
 test("terminal escapes in a model's text are dropped", () => {

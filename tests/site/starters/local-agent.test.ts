@@ -11,11 +11,12 @@ import { stubOpenAI } from "../../lib/kit/chat/stub-openai.ts";
 import { unpack } from "./empty-folder.ts";
 
 const agent = oneFileAgent();
-const use = (name, args, then = "answer") => JSON.stringify({ use: name, with: args, then });
-const answer = (text) => JSON.stringify({ answer: text });
+const plan = (...steps) => JSON.stringify({ steps });
+const use = (name, args) => plan({ [name]: args });
+const answer = (text) => plan({ answer: text });
 
-/** Each row is a question, the model's replies to it, and the last line that the reader should see. */
-async function chat(folder, rows: [string, string[], RegExp][], settings = {}) {
+/** Each row is a question, the model's replies to it, and the lines that the reader should see. */
+async function chat(folder, rows: [string, string[], ...RegExp[]][], settings = {}) {
   const ollama = await stubOllama(rows.flatMap(([, replies]) => replies));
   const input = rows.map(([question]) => `${question}\n`).join("");
   const { stdout, stderr, code } = await folder.run(
@@ -24,8 +25,10 @@ async function chat(folder, rows: [string, string[], RegExp][], settings = {}) {
   );
   assert.equal(code, 0, stderr);
   const answers = stdout.split("\n").filter((line) => line && !/^(\[\w+\]|\s)/.test(line));
-  assert.equal(answers.length, rows.length, stdout);
-  rows.forEach(([, , expected], i) => assert.match(answers[i], expected));
+  const expected = rows.flatMap(([, , ...lines]) => lines);
+  assert.equal(answers.length, expected.length, stdout);
+  expected.forEach((line, i) => assert.match(answers[i], line));
+  assert.doesNotMatch(stdout, /fix your mistakes/);
   return { requests: ollama.requests, stdout, stderr };
 }
 
@@ -49,17 +52,36 @@ test("alone in a folder, it calculates, saves only as asked, and passes on no in
     [
       "Work out 17% of 1,800 and save it to vat.txt",
       [
-        use("calc", { expression: "17% of 1,800" }, "write_text"),
+        plan(
+          { calc: { expression: "17% of 1,800" } },
+          { write_text: { filename: "vat.txt", text: "a guess" } },
+        ),
         save("vat.txt", "306"),
-        answer("306 is in vat.txt."),
       ],
-      /^306 is in vat\.txt\.$/,
+      /^17% of 1,800 = 306$/,
+      /^Saved files\/vat\.txt\.$/,
     ],
-    ["Hello", [JSON.stringify({ use: "small_talk", answer: "Hi!" })], /^Hi!$/],
+    ["Hello", [answer("Hi!")], /^Hi!$/],
     ["Add 0.1 and 0.2", [...sum("0.1 + 0.2"), answer("It is 0.4.")], /^0\.1 \+ 0\.2 = 0\.3$/],
     ["Put tea in vat.txt", [save("vat.txt", "tea")], /vat\.txt exists\. Nothing was saved/],
     ["Put tea in ../up.txt", [save("../up.txt", "tea")], /Use a name like/],
-    ["Sum it, but don't save it to a.txt", sum("sqrt(evaluate(1))"), /is not arithmetic/],
+    ["Power", [...sum("2^64 + 1"), answer("A lot.")], / = 18446744073709551617$/],
+    ["Third", [...sum("1 / 3"), answer("It is 0.333333333333333.")], /3 \(rounded\)$/],
+    ["Days", sum("2024-03-01 - 2024-01-01"), /no dates/],
+    [
+      "Divide it into z.txt, and mail it",
+      [
+        plan(
+          { calc: { expression: "2 / 0" } },
+          { write_text: { filename: "z.txt", text: "?" } },
+          { cannot_do: "mail it" },
+        ),
+      ],
+      /no finite value/,
+      /^Nothing was saved/,
+      /^I have no tool to mail it/,
+    ],
+    ["Sum it", sum("sqrt(evaluate(1))"), /is not arithmetic/],
     ["Divide", sum("1 / 0"), /no finite value/],
     ["Any courses?", [use("search_courses", { query: "x" })], /There is no courses\.csv/],
     ["Any photos?", [use("search_images", { query: "x" })], /no pictures in images/],
@@ -73,9 +95,9 @@ test("alone in a folder, it calculates, saves only as asked, and passes on no in
     "package.json",
   ]);
 
-  const { use: promised, with: args } = requests[1].format.properties;
-  assert.deepEqual([promised.enum, args.properties.filename.enum], [["write_text"], ["vat.txt"]]);
-  assert.deepEqual(Object.keys(requests[2].format.properties), ["answer"]);
+  const filling = JSON.stringify(requests[1].format);
+  assert.match(filling, /"filename":\{[^}]*"enum":\["vat.txt"\]/);
+  assert.doesNotMatch(filling, /calc|answer/);
   for (const question of [/^Hello/, /^Sum it/]) {
     const request = requests.find(({ messages }) => question.test(messages.at(-1).content));
     assert.doesNotMatch(JSON.stringify(request.format), /write_text/);
@@ -148,10 +170,10 @@ test("it calls a slow Ollama slow", async () => {
 
 test("CHAT_URL gets the schema and its own key", async (t) => {
   const { run } = unpack(agent, (path) => !path.includes("/"));
-  const server = await stubOpenAI(t, () => JSON.stringify({ use: "small_talk", answer: "Hi!" }));
+  const server = await stubOpenAI(t, () => answer("Hi!"));
   const settings = { CHAT_URL: server.url, CHAT_API_KEY: "mine", OPENAI_API_KEY: "sk-other" };
   const { stdout, stderr } = await run(settings, { args: ["Hello"] });
   assert.equal(stdout, "Hi!\n", stderr);
-  assert.ok(server.requests[0].response_format.json_schema.schema.anyOf);
+  assert.ok(server.requests[0].response_format.json_schema.schema.properties.steps);
   assert.equal(server.headers[0].authorization, "Bearer mine");
 });

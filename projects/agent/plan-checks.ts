@@ -1,0 +1,103 @@
+// What code checks in a plan before any of it runs.
+import { traitsOf } from "../../lib/kit/chat/tool-traits.ts";
+import { allowedValues, argumentsOf, DECLINE, SMALL_TALK, type Tool } from "./actions.ts";
+import { FROM_RESULT } from "./few-shot.ts";
+import { argumentText, evidenceIn, isGrounded, plain, stemsOf } from "./grounding.ts";
+import { isCall, isSameCall, type Call, type PlannedStep, type Remark, type Turn } from "./turn.ts";
+
+const wordsOf = (text: string): string[] => plain(text).match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** The name of an argument whose value the request does not allow, if there is one. */
+export function forbiddenArgument({ args }: Call, tool: Tool, turn: Turn): string | undefined {
+  const rules = Object.entries(allowedValues(tool, turn));
+  return rules.find(([name, values]) => !values.includes(String(args[name])))?.[0];
+}
+
+/** A model fills in optional filters that nobody asked for. */
+export function withoutInventedOptions(call: Call, tool: Tool, turns: Turn[]): Call {
+  const { required = [] } = argumentsOf(tool);
+  const evidence = plain(evidenceIn(turns));
+  const isGiven = (value: string) =>
+    wordsOf(value).some((word) => evidence.includes(word.slice(0, 4)));
+  const kept = Object.entries(call.args).filter(
+    ([name, value]) => required.includes(name) || typeof value !== "string" || isGiven(value),
+  );
+  return { ...call, args: Object.fromEntries(kept) };
+}
+
+/** Below this many words in common with its description, a tool may be about something else. */
+const SHARED_WORDS = 2;
+
+/** Whether a call fits the request so badly that the model must confirm its choice of tool. */
+export function isDoubtful(call: Call, tool: Tool, turns: Turn[]): boolean {
+  const turn = turns[turns.length - 1];
+  const asked = stemsOf(turn.question);
+  const shared = [...stemsOf(`${tool.name} ${tool.description}`)].filter((stem) => asked.has(stem));
+  const givenNumbers: string[] = plain(evidenceIn(turns)).match(/\d+/g) ?? [];
+  const inventsNumber = (argumentsOf(tool).required ?? []).some((name) => {
+    const value = call.args[name];
+    return Number.isInteger(value) && !givenNumbers.includes(String(Math.abs(value as number)));
+  });
+  return shared.length < SHARED_WORDS || inventsNumber;
+}
+
+/** Whether a later call's arguments have to be written again, now that there are results. */
+export function needsResults(call: Call, tool: Tool, turns: Turn[]): boolean {
+  const { required = [] } = argumentsOf(tool);
+  const isOpen = required.some((name) => [undefined, FROM_RESULT].includes(call.args[name] as string));
+  if (isOpen || traitsOf(tool).writes) return true;
+  return !isGrounded(argumentText(call), turns.map(({ question }) => question).join("\n"));
+}
+
+/**
+ * A model pads its plan: it repeats a call, tries variations of it that nobody asked for, and
+ * guesses its result. A further call of a tool must take up more of the user's words.
+ */
+export function withoutPadding(steps: PlannedStep[], { question }: Turn): PlannedStep[] {
+  const asked = new Set(wordsOf(question));
+  const taken = (call: Call) => wordsOf(argumentText(call)).filter((word) => asked.has(word));
+  const calls = steps.filter(isCall);
+
+  function isVariation(call: Call): boolean {
+    const earlier = calls.slice(0, calls.indexOf(call)).filter(({ name }) => name === call.name);
+    if (earlier.some((one) => isSameCall(one, call))) return true;
+    if (/[\d?]/.test(argumentText(call))) return false; // It may build on an earlier result.
+    const covered = earlier.flatMap(taken);
+    const addsOwnWords = taken(call).length < wordsOf(argumentText(call)).length;
+    return covered.length > 0 && addsOwnWords && taken(call).every((one) => covered.includes(one));
+  }
+
+  return steps.filter((step) => (isCall(step) ? !isVariation(step) : !isGuess(step, calls)));
+}
+
+/** Words about what a call is yet to look up or work out. */
+function isGuess({ name, text }: Remark, calls: Call[]): boolean {
+  if (name === DECLINE || calls.length === 0) return false;
+  if (name === SMALL_TALK) return true;
+  const given = calls.map(argumentText).join("\n");
+  const subjects = stemsOf(given);
+  const hasNumbers = /\d/.test(given) && /\d/.test(text);
+  return hasNumbers || [...stemsOf(text)].some((stem) => subjects.has(stem));
+}
+
+/** Whether two calls write to one target: the arguments that the request limits are the same. */
+export function sameTarget(a: Call, b: Call, tool: Tool, turn: Turn): boolean {
+  const limited = traitsOf(tool).writes ? Object.keys(allowedValues(tool, turn)) : [];
+  const isSame = (name: string) => a.args[name] === b.args[name];
+  return a.name === b.name && limited.length > 0 && limited.every(isSame);
+}
+
+/** Adds a call for each thing that the request names, and that the plan would describe unseen. */
+export function withLookups(steps: PlannedStep[], tools: Tool[], turns: Turn[]): PlannedStep[] {
+  const { question } = turns[turns.length - 1];
+  const squashed = (text: string) => plain(text).replace(/[^\p{L}\p{N}\n]/gu, "");
+  const planned = squashed(steps.filter(isCall).map(argumentText).join("\n"));
+  const lookups = tools
+    .flatMap((tool) => {
+      const calls = traitsOf(tool).lookups?.(question) ?? [];
+      return calls.map((args) => ({ name: tool.name, args, byRule: true }));
+    })
+    .filter((call) => !planned.includes(squashed(argumentText(call))));
+  if (lookups.length === 0) return steps;
+  return [...lookups, ...steps.filter((step) => isCall(step) || step.name === DECLINE)];
+}
