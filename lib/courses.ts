@@ -4,6 +4,7 @@ import { z } from "zod";
 import { embed } from "./embeddings.ts";
 import { usingChroma } from "./kit/vectors/collections.ts";
 import { certain, courseCollection, NEAREST, readCourses } from "./kit/tables/index.ts";
+import { courseCodesIn, courseExamples } from "./kit/tables/index.ts";
 import { report, summary, withExactMatches } from "./kit/tables/index.ts";
 import { memoize } from "./kit/system/memoize.ts";
 import { checkSearch, ownCutoff, type Match } from "./kit/vectors/search.ts";
@@ -80,3 +81,9 @@ export const searchCourses = tool(
     responseFormat: "content_and_artifact",
   },
 );
+
+// Lesson 07: the tool describes itself to the agent.
+searchCourses.metadata = {
+  examples: courseExamples(settings.coursesSubject),
+  lookups: (request: string) => courseCodesIn(request).map((query) => ({ query })),
+};

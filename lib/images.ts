@@ -4,7 +4,7 @@ import { tool } from "@langchain/core/tools";
 import { z } from "zod";
 import { embedCaptions, embedPictures } from "./clip.ts";
 import { similarity } from "./embeddings.ts";
-import type { Findings } from "./kit/chat/tool-traits.ts";
+import { withFindings, type Findings, type ToolTraits } from "./kit/chat/tool-traits.ts";
 import { progressBar } from "./kit/figures/basic.ts";
 import { isSiglip, oncePerModel } from "./kit/vectors/picture-model.ts";
 import { usingChroma } from "./kit/vectors/collections.ts";
@@ -69,10 +69,11 @@ export function pictureFindings(pictures: { id: string; path: string }[]): Findi
 }
 
 export const searchImages = tool(
-  async ({ query }): Promise<[string, Findings]> => {
+  async ({ query }) => {
     const found = (await findImages(query)).filter(({ matches }) => matches);
     const lines = found.map(({ id, score }) => `${oneLine(id)} (score ${score.toFixed(2)})`);
-    return [lines.join("\n") || "No picture matches that description.", pictureFindings(found)];
+    const text = lines.join("\n") || "No picture matches that description.";
+    return withFindings(text, pictureFindings(found));
   },
   {
     name: "search_images",
@@ -81,6 +82,19 @@ export const searchImages = tool(
     responseFormat: "content_and_artifact",
   },
 );
+
+// Lesson 07: the tool describes itself to the agent.
+searchImages.metadata = {
+  examples: [
+    { question: "Which one has a lit candle in it?", with: { query: "a lit candle" } },
+    {
+      question: "Store the name of my kite picture",
+      with: { query: "a kite" },
+      next: ["write_text", { filename: "note.txt", text: "?" }],
+    },
+    { question: "Show me a photo of a red tractor", with: { query: "a red tractor" } },
+  ],
+} satisfies ToolTraits;
 
 // Release 0.1.0's rule for a match. Only notebooks of that release use it.
 

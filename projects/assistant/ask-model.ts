@@ -11,7 +11,7 @@ import { cited, NOT_IN_DOCUMENTS, NOT_ON_WEB, notThere, sourceReport } from "./c
 import { claimsFalsely, isFromUser, NOTHING_CHANGED, saysKept } from "./claims.ts";
 import { EXAMPLES, withFacts } from "./examples.ts";
 import { asksAboutSelf } from "./request.ts";
-import { asksTheTime, asQuery, hasDocuments, type Surroundings } from "./route.ts";
+import { asksTheTime, asQuery, hasDocuments, type RouteContext } from "./route.ts";
 import { bestExtracts, sourcesIn } from "./sources.ts";
 import { quote } from "./tools/memory.ts";
 import { asRead, recalledIn } from "./view.ts";
@@ -50,10 +50,10 @@ function decide(asking: Asking, turn: Turn, rules: Rules, listener: Listener): P
 }
 
 /** Lets the model choose a tool or answer. */
-export async function askTheModel(
+export async function askModel(
   turn: Turn,
   asking: Asking,
-  around: Surroundings,
+  context: RouteContext,
 ): Promise<AIMessage> {
   const { keep, told, only, earlier, listener } = asking;
   const facts = recalledIn(turn);
@@ -64,7 +64,7 @@ export async function askTheModel(
   const mayLookUp = read.steps.length === 0 && !keep && !(isAboutUser && facts.length > 0);
   const allowed: Record<string, boolean> = {
     remember: keep !== undefined,
-    search_documents: mayLookUp && (await hasDocuments(around)),
+    search_documents: mayLookUp && (await hasDocuments(context)),
     search_web: mayLookUp,
   };
   function choices(tools: Tool[]): Choices {

@@ -36,17 +36,17 @@ export const asksTheTime = (question: string): boolean => CLOCK.test(question);
 
 export const asQuery = (question: string): string => truncate(question, 400);
 
-export interface Surroundings {
+export interface RouteContext {
   memory: Database;
   onNotice?: (text: string) => void;
 }
 
 /** The next call, where it takes no model to see it. */
-export async function plainCall(turn: Turn, around: Surroundings): Promise<Call | undefined> {
-  return turn.steps.length === 0 ? firstCall(turn.question, around) : pageToRead(turn);
+export async function plainCall(turn: Turn, context: RouteContext): Promise<Call | undefined> {
+  return turn.steps.length === 0 ? firstCall(turn.question, context) : pageToRead(turn);
 }
 
-async function firstCall(question: string, around: Surroundings): Promise<Call | undefined> {
+async function firstCall(question: string, context: RouteContext): Promise<Call | undefined> {
   const query = asQuery(question);
   const recall = { name: "recall", args: { query } };
   const search = { name: "search_documents", args: { query } };
@@ -63,9 +63,9 @@ async function firstCall(question: string, around: Surroundings): Promise<Call |
   }
   if (IN_DOCUMENTS.test(question)) return search;
 
-  const fact = await nearestFact(question, around.memory);
+  const fact = await nearestFact(question, context.memory);
   const mayBeWritten = seeksInformation(question) && !CLOCK.test(question) && !SUM.test(question);
-  if (mayBeWritten && contentWords(question).length > 0 && (await hasDocuments(around))) {
+  if (mayBeWritten && contentWords(question).length > 0 && (await hasDocuments(context))) {
     const [passage] = await findPassages(query, 1);
     if (passage && passage.score >= Math.max(NEAR_PASSAGE, fact ?? 0)) return search;
   }
@@ -107,7 +107,7 @@ function pageToRead({ question, steps }: Turn): Call | undefined {
 }
 
 /** An index that cannot be reached is reported, and does not stop a question about anything else. */
-export async function hasDocuments({ onNotice }: Surroundings): Promise<boolean> {
+export async function hasDocuments({ onNotice }: RouteContext): Promise<boolean> {
   try {
     return (await listDocuments()).length > 0;
   } catch (error) {

@@ -4,17 +4,17 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import type { Tool } from "../agent/actions.ts";
 import { callMessage, type Listener } from "../agent/decide.ts";
 import { readTurns, type ToolStep, type Turn } from "../agent/turn.ts";
-import { answerFromSources, askTheModel, type Asking } from "./ask-model.ts";
+import { answerFromSources, askModel, type Asking } from "./ask-model.ts";
 import { NOT_IN_DOCUMENTS } from "./citing.ts";
 import { asksAboutSelf, asksForAllFacts, readRequest, seeksInformation } from "./request.ts";
 import type { Previous, Request } from "./request.ts";
-import { mayBeGeneral, plainCall, type Surroundings } from "./route.ts";
+import { mayBeGeneral, plainCall, type RouteContext } from "./route.ts";
 import { READING_TOOLS } from "./sources.ts";
 import { factsIn, NO_FACT } from "./tools/memory.ts";
 import { earlierTurns, recalledIn } from "./view.ts";
 import { contentWords } from "./words.ts";
 
-export interface StepOptions extends Surroundings {
+export interface StepOptions extends RouteContext {
   model: BaseChatModel;
   tools: Tool[];
 }
@@ -68,8 +68,8 @@ async function withOpening(
   return reply.tool_calls?.length ? reply : new AIMessage(`${opening}\n${reply.text}`);
 }
 
-async function respond(turn: Turn, asking: Asking, around: Surroundings): Promise<AIMessage> {
-  const call = asking.keep ? undefined : await plainCall(turn, around);
+async function respond(turn: Turn, asking: Asking, context: RouteContext): Promise<AIMessage> {
+  const call = asking.keep ? undefined : await plainCall(turn, context);
   if (call) return callMessage(call);
 
   const last = turn.steps.at(-1);
@@ -82,7 +82,7 @@ async function respond(turn: Turn, asking: Asking, around: Surroundings): Promis
     if (!isMiss || !(await mayBeGeneral(turn.question))) return reply;
     const rest = { question: turn.question, steps: [] };
     return withOpening(OWN_ANSWER, asking, (later) =>
-      askTheModel(rest, { ...later, only: ["search_web"] }, around),
+      askModel(rest, { ...later, only: ["search_web"] }, context),
     );
   }
   // The clock's sentence is the answer already, and a model could only get it wrong.
@@ -90,7 +90,7 @@ async function respond(turn: Turn, asking: Asking, around: Surroundings): Promis
     const done = turn.steps.filter(({ name, failed }) => name !== "recall" && !failed);
     return new AIMessage(done.map(({ result }) => result).join("\n"));
   }
-  return askTheModel(turn, asking, around);
+  return askModel(turn, asking, context);
 }
 
 /** What "that" could mean in the next message. */

@@ -55,6 +55,11 @@ export const BENCHMARKS: Record<string, Benchmark> = {
     pictures: true,
     run: async () => (await import("./answers.ts")).answers(),
   },
+  first: {
+    about: "the wait for the first answer, with and without the warm-up",
+    live: true,
+    run: async () => (await import("./first-answer.ts")).firstAnswer(),
+  },
   cache: {
     about: "the prompt that is read on turn 10, beside the whole prompt",
     live: true,

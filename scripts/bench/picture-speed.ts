@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { embedPictures } from "../../lib/clip.ts";
-import { clipId, prepareClip } from "../../lib/kit/vectors/picture-model.ts";
+import { clipId, isSiglip, prepareClip } from "../../lib/kit/vectors/picture-model.ts";
 import { openCollection, upsertRecords } from "../../lib/kit/vectors/collections.ts";
 import { indexPictures, readPicture } from "../../lib/kit/pictures/index.ts";
 import { listPictures, realFolder } from "../../lib/kit/pictures/list.ts";
@@ -53,9 +53,11 @@ export async function recheck(folder: string) {
 
 export async function photos(folder: string) {
   const paths = await writePhonePhotos(folder, 24);
-  const { AutoProcessor, CLIPVisionModelWithProjection, RawImage } = await loadTransformers();
+  const { AutoProcessor, CLIPVisionModelWithProjection, RawImage, SiglipVisionModel } =
+    await loadTransformers();
   const processor = await AutoProcessor.from_pretrained(await prepareClip());
-  const model = await CLIPVisionModelWithProjection.from_pretrained(await prepareClip());
+  const Encoder = isSiglip() ? SiglipVisionModel : CLIPVisionModelWithProjection;
+  const model = await Encoder.from_pretrained(await prepareClip());
   const embedBare = async (path: string) => model(await processor(await RawImage.read(path)));
 
   await embedBare(samples[0]);

@@ -2,7 +2,6 @@
 import { ChatOllama } from "@langchain/ollama";
 import { traceRun, type Trace } from "../../lib/kit/figures/trace.ts";
 import { createLocalAgent } from "../../projects/agent/agent.ts";
-import { workedExamples } from "../../projects/agent/examples.ts";
 import type { TurnData } from "./data.ts";
 import { pageTools } from "./tools.ts";
 
@@ -35,6 +34,6 @@ export function runAgent(
       }),
   });
   const tools = [...pageTools(courses, subject)];
-  const agent = createLocalAgent({ model, tools, examples: workedExamples(subject) });
+  const agent = createLocalAgent({ model, tools });
   return traceRun(agent, { messages: [{ role: "user", content: question }] }, { signal }, onStep);
 }

@@ -2,6 +2,7 @@
 import { tool } from "@langchain/core/tools";
 import { z } from "zod";
 import { calc } from "../../lib/calc.ts";
+import { courseExamples } from "../../lib/kit/tables/course-examples.ts";
 import { report } from "../../lib/kit/tables/report.ts";
 import { readQuery, type Query } from "../../lib/query.ts";
 import { keywordSearch, strong, type Course } from "../../lib/ranking.ts";
@@ -30,5 +31,6 @@ export function pageTools(courses: Course[], subject: string) {
       responseFormat: "content_and_artifact",
     },
   );
+  searchCourses.metadata = { examples: courseExamples(subject) };
   return [calc, searchCourses] as const;
 }

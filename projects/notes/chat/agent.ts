@@ -10,7 +10,7 @@ import {
   StateSchema,
 } from "@langchain/langgraph";
 import { z } from "zod";
-import { clip } from "../core/text.ts";
+import { truncate } from "../core/text.ts";
 import { earlierSource, isGrounded, smallTalk, textToSave } from "./checks.ts";
 import type { Message, Model } from "./model.ts";
 import { actionSchema, Answer, readJson, systemPrompt } from "./prompt.ts";
@@ -61,7 +61,7 @@ export function buildGraph({ model, tools, skills, history }: AgentOptions, curr
     const chosen: Message = { role: "assistant", content: JSON.stringify(action) };
     const earlier = history.filter(({ role }) => role === "user").map((it) => it.content);
     if (isFirst && chosen.content.length < 300) {
-      history.push({ role: "user", content: clip(content, 300) }, chosen);
+      history.push({ role: "user", content: truncate(content, 300) }, chosen);
     }
     if ("answer" in action) return { call: null, answer: smallTalk(action.answer, skills) };
     const call = { name: action.use, args: action.with };

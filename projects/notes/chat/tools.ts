@@ -2,7 +2,7 @@
 import { AppError, messageOf } from "../core/errors.ts";
 import { draftFrom, type Note } from "../core/note.ts";
 import { tagsIn } from "../core/tags.ts";
-import { clip, keywordsIn, plural } from "../core/text.ts";
+import { truncate, keywordsIn, plural } from "../core/text.ts";
 import type { Page, Service } from "../service/service.ts";
 import type { Call, ChatStep, Turn } from "./turn.ts";
 import { isQuestion } from "./wording.ts";
@@ -25,7 +25,7 @@ const SHOWN = 10;
 
 function describe({ title, body, tags }: Note, bodyLength = 100): string {
   const text =
-    body && bodyLength ? `${title}: ${clip(body.replace(/\s+/g, " "), bodyLength)}` : title;
+    body && bodyLength ? `${title}: ${truncate(body.replace(/\s+/g, " "), bodyLength)}` : title;
   const unsaid = tags.map((tag) => `#${tag}`).filter((tag) => !text.toLowerCase().includes(tag));
   return [text, ...unsaid].join(" ");
 }

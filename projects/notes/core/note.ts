@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { AppError } from "./errors.ts";
 import { isTag, MAX_TAG_LENGTH, normalTag, splitTags, tagsIn, unmarkTags } from "./tags.ts";
-import { clip } from "./text.ts";
+import { truncate } from "./text.ts";
 
 const MAX_TITLE = 200;
 const MAX_BODY = 20_000;
@@ -21,7 +21,7 @@ export const Tag = z
   .overwrite(normalTag)
   .refine(isTag, {
     error: ({ input }) =>
-      `“${clip(String(input), 50)}” is not a tag. A tag has a letter, and up to ${MAX_TAG_LENGTH} letters, digits, - and _`,
+      `“${truncate(String(input), 50)}” is not a tag. A tag has a letter, and up to ${MAX_TAG_LENGTH} letters, digits, - and _`,
   });
 
 const tags = z.union([z.array(z.string()), z.string()], 'Give a list, or text such as "a, b"');
@@ -108,6 +108,6 @@ export function draftFrom(text: string): Draft {
   while (words.length > 1 && isBareTag(words[words.length - 1])) words.pop();
   const line = words.join(" ");
   const tags = tagsIn(text);
-  if (line.length > MAX_TITLE) return { title: clip(line, 80), body: text.trim(), tags };
+  if (line.length > MAX_TITLE) return { title: truncate(line, 80), body: text.trim(), tags };
   return { title: line, body: rest.join("\n").trim(), tags };
 }

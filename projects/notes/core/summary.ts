@@ -1,7 +1,7 @@
 // A summary without a model: counts, and the latest titles.
 import { z } from "zod";
 import type { Note } from "./note.ts";
-import { clip, plural } from "./text.ts";
+import { truncate, plural } from "./text.ts";
 
 export const TagCounts = z.array(z.object({ tag: z.string(), count: z.int() }));
 
@@ -33,7 +33,7 @@ export function summarize(all: readonly Note[], tag?: string): Summary {
   const sentences = [
     `You have ${notes.length ? plural(notes.length, "note") : "no notes"}${tag ? ` tagged #${tag}` : ""}.`,
     others.length > 0 && `${tag ? "Other tags" : "Tags"}: ${others.join(", ")}.`,
-    latest.length > 0 && `Latest: ${latest.map((title) => `“${clip(title, 80)}”`).join(", ")}.`,
+    latest.length > 0 && `Latest: ${latest.map((title) => `“${truncate(title, 80)}”`).join(", ")}.`,
   ];
   return { count: notes.length, tags, latest, text: sentences.filter(Boolean).join(" ") };
 }

@@ -6,7 +6,7 @@ import { AppError, parse } from "../core/errors.ts";
 import { Changes, Draft, editNote, makeNote, Note, Tag } from "../core/note.ts";
 import { search } from "../core/search.ts";
 import { countTags, TagCounts, type Summary } from "../core/summary.ts";
-import { clip } from "../core/text.ts";
+import { truncate } from "../core/text.ts";
 import { openStore, type Store } from "../memory/store.ts";
 import { runSummariser, type Subagent } from "../subagent/run.ts";
 
@@ -113,7 +113,7 @@ export function createService(store: Store, options: ServiceOptions = {}) {
     async restore(id: string): Promise<Note> {
       const note = (await trash.read()).find((one) => one.id === id);
       if (!note) {
-        const problem = `None of the last ${MAX_DELETED} deleted notes has the id "${clip(id, 64)}".`;
+        const problem = `None of the last ${MAX_DELETED} deleted notes has the id "${truncate(id, 64)}".`;
         throw new AppError("not_found", problem);
       }
       const after = await store.update((notes) => {
@@ -156,5 +156,5 @@ export type Service = ReturnType<typeof createService>;
 function withId(notes: readonly Note[], id: string): Note {
   const note = notes.find((one) => one.id === id);
   if (note) return note;
-  throw new AppError("not_found", `No note has the id "${clip(id, 64)}". A search shows the ids.`);
+  throw new AppError("not_found", `No note has the id "${truncate(id, 64)}". A search shows the ids.`);
 }
