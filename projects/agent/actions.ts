@@ -2,7 +2,7 @@
 import type { StructuredToolInterface } from "@langchain/core/tools";
 import { toJsonSchema } from "@langchain/core/utils/json_schema";
 import { traitsOf } from "../../lib/kit/chat/tool-traits.ts";
-import type { Turn } from "./turn.ts";
+import { isCall, type PlannedStep, type Turn } from "./turn.ts";
 
 export type Tool = StructuredToolInterface;
 
@@ -13,6 +13,7 @@ export interface Schema {
   required?: string[];
   enum?: unknown[];
   anyOf?: Schema[];
+  additionalProperties?: Schema;
   items?: Schema;
   minItems?: number;
   maxItems?: number;
@@ -21,6 +22,8 @@ export interface Schema {
 export interface Choices {
   tools: Tool[];
   mayAnswer: boolean;
+  /** No step may have a made-up name. */
+  isClosed?: boolean;
 }
 
 export const MAX_CALLS = 6;
@@ -29,7 +32,6 @@ const MAX_PLAN_STEPS = 8;
 
 export const SMALL_TALK = "small_talk";
 export const THINK = "think";
-export const DECLINE = "cannot_do";
 export const EARLIER_RESULT = "earlier_result";
 export const OWN_KNOWLEDGE = "general_knowledge";
 
@@ -38,11 +40,14 @@ export const REMARKS: Record<string, string> = {
   [SMALL_TALK]: "Greetings, thanks and chat.",
   [OWN_KNOWLEDGE]: "Facts, definitions, advice and anything else that you know yourself.",
   [EARLIER_RESULT]: "Answer from a result in this conversation.",
-  [DECLINE]: "An action or live information that no tool offers.",
   [THINK]: "Solve a word problem step by step.",
 };
 
 export const NO_TOOL = Object.keys(REMARKS);
+
+/** A step with a name that the model made up: something that the user wants, and no tool does. */
+export const isDeclined = (step: PlannedStep): boolean =>
+  !isCall(step) && !NO_TOOL.includes(step.name);
 
 export const argumentsOf = (tool: Tool): Schema => toJsonSchema(tool.schema) as Schema;
 
@@ -76,15 +81,23 @@ const record = (properties: Record<string, Schema>): Schema => ({
 
 const TEXT = { type: "string" };
 
+/**
+ * Asked to set an alarm, a model wants to write "set_alarm". A schema that forbids this turns the
+ * "s" into "search". So the model may name any action, and code declines those that it lacks.
+ */
+const ANY_ACTION: Schema = { type: "object", additionalProperties: TEXT };
+
 /** The model can only write tokens that keep its reply inside this schema. */
-export function actionSchema({ tools, mayAnswer }: Choices, _all: Tool[], turn: Turn): Schema {
+export function actionSchema(choices: Choices, _all: Tool[], turn: Turn): Schema {
+  const { tools, mayAnswer, isClosed } = choices;
   const isPlanning = turn.steps.length === 0;
   const answer = record({ answer: TEXT });
   if (!isPlanning && tools.length === 0) return answer;
 
   const calls = tools.map((tool) => record({ [tool.name]: narrowArguments(tool, turn) }));
   const remarks = isPlanning && mayAnswer ? NO_TOOL.map((name) => record({ [name]: TEXT })) : [];
-  const items = { anyOf: [...calls, ...remarks] };
+  const others = remarks.length > 0 && !isClosed ? [ANY_ACTION] : [];
+  const items = { anyOf: [...calls, ...remarks, ...others] };
   const maxItems = isPlanning ? MAX_PLAN_STEPS : 1;
   const plan = record({ steps: { type: "array", items, minItems: 1, maxItems } });
   return mayAnswer && !isPlanning ? { anyOf: [plan, answer] } : plan;

@@ -27,18 +27,18 @@ export interface Listener {
   signal?: AbortSignal;
 }
 
-function systemMessage({ tools, examples, toolCalls, persona = prompt.PERSONA }: ModelOptions) {
-  if (toolCalls === "native") return prompt.nativePrompt(persona);
-  return prompt.actionPrompt(persona, tools, examplesFor(tools, examples));
+function startOf({ tools, examples, toolCalls, persona = prompt.PERSONA }: ModelOptions) {
+  if (toolCalls === "native") return [prompt.nativePrompt(persona)];
+  return prompt.promptStart(persona, tools, examplesFor(tools, examples));
 }
 
 function promptFor(options: ModelOptions, turns: Turn[]): BaseMessage[] {
   const { numCtx = 4096, numPredict = 512 } = options.model;
-  const system = systemMessage(options);
+  const start = startOf(options);
   // JSON and numbers run to about three characters a token.
-  const budget = (numCtx - numPredict) * 3 - system.text.length;
+  const budget = (numCtx - numPredict) * 3 - prompt.sizeOf(start);
   const render = options.toolCalls === "native" ? prompt.asNativeCalls : prompt.asActions;
-  return [system, ...prompt.latestTurns(turns.map(render), budget)];
+  return [...start, ...prompt.latestTurns(turns.map(render), budget)];
 }
 
 /** Characters only estimate tokens, so if the server still says "too long", drop all earlier turns. */

@@ -3,7 +3,8 @@
 import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import { traitsOf } from "../../lib/kit/chat/tool-traits.ts";
 import { WorkbookError } from "../../lib/kit/system/errors.ts";
-import { choicesFor, EARLIER_RESULT, MAX_CALLS, mayRetry, type Choices } from "./actions.ts";
+import { choicesFor, EARLIER_RESULT, isDeclined, MAX_CALLS, mayRetry } from "./actions.ts";
+import type { Choices, Tool } from "./actions.ts";
 import { askModel, confirms, type Listener, type ModelOptions } from "./ask-model.ts";
 import { examplesFor } from "./few-shot.ts";
 import { evidenceIn, isGrounded } from "./grounding.ts";
@@ -63,10 +64,11 @@ async function plan(context: Context): Promise<AIMessage> {
     if (isSafe) listener.onAnswer?.(words.slice(0, -honesty.LONGEST_CLAIM_WORDS).join(""));
   };
 
+  const postponed: Call[] = [];
   let complaint = "";
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const written = await askModel(options, turns, choices, complaint, { ...listener, onAnswer });
-    const reply = await checkedPlan(written, choices, context);
+    const reply = await checkedPlan(written, choices, postponed, context);
     if (reply.kind === "call") return callMessage(reply.call, reply.then, reply.later);
     if (reply.kind === "answer") return new AIMessage(answerWithoutTools(reply, context));
     complaint = reply.why;
@@ -77,41 +79,59 @@ async function plan(context: Context): Promise<AIMessage> {
   );
 }
 
-/** A tool that the model does not confirm is taken out of `choices`, for the next attempt. */
-async function checkedPlan(reply: Reply, choices: Choices, context: Context): Promise<Reply> {
+/** For the next attempt, this may narrow `choices`, and postpone a call that came too early. */
+async function checkedPlan(reply: Reply, choices: Choices, postponed: Call[], context: Context): Promise<Reply> {
   if (reply.kind === "unusable") return reply;
   const { options, turns, turn, listener } = context;
   const written = reply.kind === "call" ? [reply.call, ...(reply.later ?? [])] : reply.remarks;
   const examples = examplesFor(options.tools, options.examples);
   const steps: PlannedStep[] = [];
-  for (const step of checks.withoutPadding(written ?? [], turn)) {
+  for (const step of checks.withoutPadding([...(written ?? []), ...postponed], options.tools, turn)) {
     if (!isCall(step)) {
+      if (options.tools.some(({ name }) => name === step.name)) return narrowed(choices);
       steps.push(step);
       continue;
     }
-    const tool = choices.tools.find(({ name }) => name === step.name);
+    const offered = postponed.includes(step) ? options.tools : choices.tools;
+    const tool = offered.find(({ name }) => name === step.name);
     if (!tool) return { kind: "unusable", why: `${step.name} is not available for this question` };
     const call = checks.withoutInventedOptions(withRightTypes(step, tool), tool, turns);
     const forbidden = checks.forbiddenArgument(call, tool, turn);
     if (forbidden) return { kind: "unusable", why: `it did not use the ${forbidden} that I gave` };
     if (steps.some((one) => isCall(one) && checks.sameTarget(one, call, tool, turn))) continue;
 
+    if (checks.waitsForResult(call) && !steps.some(isCall)) {
+      const said = steps.findLast((one): one is Remark => !isCall(one) && !isDeclined(one));
+      if (said) {
+        steps.push(checks.withResult(call, said.text));
+        continue;
+      }
+      if (!postponed.includes(step)) postponed.push(call);
+      return narrowed(choices, tool);
+    }
+
     // A larger model, or one that has seen the tool's examples, is trusted to leave it alone.
     const isTaught = options.toolCalls === "native" || examples.some((it) => it.use === tool.name);
     const isDoubtful = !isTaught && checks.isDoubtful(call, tool, turns);
     if (isDoubtful && !(await confirms(options, tool, turns, listener.signal))) {
-      choices.tools = choices.tools.filter((other) => other !== tool);
-      return { kind: "unusable", why: "" };
+      return narrowed(choices, tool);
     }
     steps.push(call);
   }
 
   const whole = checks.withLookups(steps, choices.tools, turns);
-  if (whole === steps && reply.kind === "answer") return reply;
+  if (whole.length === 0 && reply.kind === "answer") return reply;
   const checked = replyOf(whole);
   // Only a list of steps says what comes after its last call.
   const isOpenEnded = reply.kind === "call" && whole.length === 1 && checked.kind === "call";
   return isOpenEnded ? { ...checked, then: reply.then } : checked;
+}
+
+/** Asks again without a tool. A made-up name could be that tool's, so none is allowed. */
+function narrowed(choices: Choices, without?: Tool): Reply {
+  choices.tools = choices.tools.filter((tool) => tool !== without);
+  choices.isClosed = true;
+  return { kind: "unusable", why: "" };
 }
 
 function answerWithoutTools(reply: Reply & { kind: "answer" }, { rules, turns }: Context): string {

@@ -1,11 +1,11 @@
 // The worked examples in the prompt: each tool's own, some that need no tool, and some that join two.
 import { traitsOf, type ToolExample } from "../../lib/kit/chat/tool-traits.ts";
-import { DECLINE, OWN_KNOWLEDGE, THINK, type Tool } from "./actions.ts";
+import { OWN_KNOWLEDGE, THINK, type Tool } from "./actions.ts";
 import type { PlannedStep } from "./turn.ts";
 
 export interface Example extends Partial<ToolExample> {
   question: string;
-  /** A tool's name, or a step that needs none, such as "small_talk" or "general_knowledge". */
+  /** A tool's name, a step that needs none such as "small_talk", or an action to decline. */
   use: string;
   /** @deprecated Use `next`, which also shows the arguments. */
   then?: string;
@@ -22,10 +22,10 @@ export const FROM_RESULT = "?";
 
 export const GENERAL_EXAMPLES: Example[] = [
   { question: "Who composed Carmen?", use: OWN_KNOWLEDGE, answer: "Bizet composed it." },
-  { question: "Order me a pizza", use: DECLINE, answer: "order a pizza" },
+  { question: "Order me a pizza", use: "order_food", answer: "a pizza" },
   { question: "How can I study better?", use: OWN_KNOWLEDGE, answer: "Test yourself often." },
-  { question: "Is my train late today?", use: DECLINE, answer: "check live train times" },
-  { question: "What is an isotope?", use: OWN_KNOWLEDGE, answer: "A form of an element." },
+  { question: "Is my train late today?", use: "check_trains", answer: "today" },
+  { question: "Switch the heating on", use: "switch_heating", answer: "on" },
   { question: "Good morning!", use: "small_talk", answer: "Good morning! How can I help?" },
 ];
 
@@ -57,7 +57,7 @@ function planOf(example: Example): ShownPlan {
   return { question, steps: [...thought, ...calls, ...next] };
 }
 
-const SEND_IT: Example = { question: "send it to Sam", use: DECLINE, answer: "send it to Sam" };
+const FAX_IT: Example = { question: "fax it to Sam", use: "fax", answer: "to Sam" };
 
 function joined(first: Example, second: Example, words: string): ShownPlan {
   const question = first.question.replace(/[.?!]$/, "") + words + second.question;
@@ -72,14 +72,19 @@ export function shownPlans(tools: Tool[], examples: Example[]): ShownPlan[] {
   const groupOf = ({ name }: Tool) => usable.filter(({ use }) => use === name);
   if (usable.length === 0) return general.map(planOf).toSpliced(-2, 0, ANY_TOOL);
 
+  // The last example of each tool that only reads is shown as half of a longer request.
   const readers = tools.filter((tool) => !traitsOf(tool).writes);
-  const [last, lastButOne] = readers.flatMap((tool) => groupOf(tool).slice(-1)).reverse();
+  const halves = readers.flatMap((tool) => groupOf(tool).slice(-1)).slice(0, 3);
+  const [first, second = first, third] = halves;
   const pairs = [
-    ...(lastButOne ? [joined(last, lastButOne, ". ")] : []),
-    ...(last ? [joined(last, SEND_IT, " and ")] : []),
+    ...(second !== first ? [joined(third ?? first, second, ". ")] : []),
+    ...(first ? [joined(first, FAX_IT, " and ")] : []),
   ];
   const between = [...general];
-  const groups = tools.map(groupOf).filter(({ length }) => length > 0);
+  const groups = tools
+    .map(groupOf)
+    .map((group) => group.filter((one) => group.length === 1 || !halves.includes(one)))
+    .filter(({ length }) => length > 0);
   const plans = groups.flatMap((group) => [...group, ...between.splice(0, 1)]).map(planOf);
   return [...plans, ...pairs, ...between.map(planOf)];
 }

@@ -1,11 +1,13 @@
 // What code checks in a plan before any of it runs.
 import { traitsOf } from "../../lib/kit/chat/tool-traits.ts";
-import { allowedValues, argumentsOf, DECLINE, SMALL_TALK, type Tool } from "./actions.ts";
+import { allowedValues, argumentsOf, isDeclined, SMALL_TALK, type Tool } from "./actions.ts";
 import { FROM_RESULT } from "./few-shot.ts";
 import { argumentText, evidenceIn, isGrounded, plain, stemsOf } from "./grounding.ts";
 import { isCall, isSameCall, type Call, type PlannedStep, type Remark, type Turn } from "./turn.ts";
 
 const wordsOf = (text: string): string[] => plain(text).match(/[\p{L}\p{N}]+/gu) ?? [];
+
+const textOf = (step: PlannedStep): string => (isCall(step) ? argumentText(step) : `${step.name} ${step.text}`);
 
 /** The name of an argument whose value the request does not allow, if there is one. */
 export function forbiddenArgument({ args }: Call, tool: Tool, turn: Turn): string | undefined {
@@ -41,6 +43,14 @@ export function isDoubtful(call: Call, tool: Tool, turns: Turn[]): boolean {
   return shared.length < SHARED_WORDS || inventsNumber;
 }
 
+export const waitsForResult = ({ args }: Call): boolean => Object.values(args).includes(FROM_RESULT);
+
+/** For a plan that answers from the model's own knowledge, and then saves that answer. */
+export function withResult(call: Call, result: string): Call {
+  const args = Object.entries(call.args).map(([name, value]) => [name, value === FROM_RESULT ? result : value]);
+  return { ...call, args: Object.fromEntries(args) };
+}
+
 /** Whether a later call's arguments have to be written again, now that there are results. */
 export function needsResults(call: Call, tool: Tool, turns: Turn[]): boolean {
   const { required = [] } = argumentsOf(tool);
@@ -50,29 +60,51 @@ export function needsResults(call: Call, tool: Tool, turns: Turn[]): boolean {
 }
 
 /**
- * A model pads its plan: it repeats a call, tries variations of it that nobody asked for, and
- * guesses its result. A further call of a tool must take up more of the user's words.
+ * A model pads its plan: it repeats a call, tries variations of it that nobody asked for, copies an
+ * example, and guesses a result. A further step must take up more of the user's words.
  */
-export function withoutPadding(steps: PlannedStep[], { question }: Turn): PlannedStep[] {
-  const asked = new Set(wordsOf(question));
-  const taken = (call: Call) => wordsOf(argumentText(call)).filter((word) => asked.has(word));
+export function withoutPadding(steps: PlannedStep[], tools: Tool[], turn: Turn): PlannedStep[] {
+  const asked = wordsOf(turn.question);
   const calls = steps.filter(isCall);
 
   function isVariation(call: Call): boolean {
+    const tool = tools.find(({ name }) => name === call.name);
+    if (!tool || call === calls[0]) return false;
     const earlier = calls.slice(0, calls.indexOf(call)).filter(({ name }) => name === call.name);
     if (earlier.some((one) => isSameCall(one, call))) return true;
-    if (/[\d?]/.test(argumentText(call))) return false; // It may build on an earlier result.
-    const covered = earlier.flatMap(taken);
-    const addsOwnWords = taken(call).length < wordsOf(argumentText(call)).length;
-    return covered.length > 0 && addsOwnWords && taken(call).every((one) => covered.includes(one));
+    const text = argumentText(call);
+    if (/[\d?]/.test(text) || traitsOf(tool).writes) return false; // It may build on a result.
+
+    const used = wordsOf(earlier.map(argumentText).join(" "));
+    const known = [...used, ...wordsOf(tool.description)];
+    const words = wordsOf(text).filter((word) => word.length > 1);
+    if (words.some((word) => asked.includes(word) && !known.includes(word))) return false;
+    // What has no word of the request, of an earlier call or of an example may be a translation.
+    const shown = wordsOf(JSON.stringify(traitsOf(tool).examples?.map((one) => one.with) ?? ""));
+    return earlier.length > 0
+      ? words.length === 0 || words.some((word) => [...known, ...shown].includes(word))
+      : words.some((word) => shown.includes(word));
   }
 
-  return steps.filter((step) => (isCall(step) ? !isVariation(step) : !isGuess(step, calls)));
+  function isUnasked(step: PlannedStep): boolean {
+    const earlier = steps.slice(0, steps.indexOf(step));
+    const used = stemsOf(earlier.map(textOf).join(" "));
+    const wanted = stemsOf(turn.question);
+    const isNew = (stem: string) => wanted.has(stem) && !used.has(stem);
+    return earlier.length > 0 && ![...stemsOf(textOf(step))].some(isNew);
+  }
+
+  const declines = steps.some((step) => isDeclined(step) && !isUnasked(step));
+  return steps.filter((step) => {
+    if (isCall(step)) return !isVariation(step);
+    if (isDeclined(step)) return !isUnasked(step);
+    return !isGuess(step, calls) && !(declines && (step.name === SMALL_TALK || isUnasked(step)));
+  });
 }
 
 /** Words about what a call is yet to look up or work out. */
 function isGuess({ name, text }: Remark, calls: Call[]): boolean {
-  if (name === DECLINE || calls.length === 0) return false;
+  if (calls.length === 0) return false;
   if (name === SMALL_TALK) return true;
   const given = calls.map(argumentText).join("\n");
   const subjects = stemsOf(given);
@@ -99,5 +131,5 @@ export function withLookups(steps: PlannedStep[], tools: Tool[], turns: Turn[]):
     })
     .filter((call) => !planned.includes(squashed(argumentText(call))));
   if (lookups.length === 0) return steps;
-  return [...lookups, ...steps.filter((step) => isCall(step) || step.name === DECLINE)];
+  return [...lookups, ...steps.filter((step) => isCall(step) || isDeclined(step))];
 }

@@ -1,4 +1,4 @@
-// What the model reads. The system prompt never changes and a conversation only grows at its end,
+// What the model reads. The start of the prompt never changes and a conversation only grows at its end,
 // so Ollama reads each token once and takes the rest from its cache.
 import {
   AIMessage,
@@ -7,7 +7,7 @@ import {
   ToolMessage,
   type BaseMessage,
 } from "@langchain/core/messages";
-import { argumentsOf, OWN_KNOWLEDGE, REMARKS, type Tool } from "./actions.ts";
+import { argumentsOf, OWN_KNOWLEDGE, REMARKS, SMALL_TALK, type Tool } from "./actions.ts";
 import { shownPlans, type Example } from "./few-shot.ts";
 import { isCall, type PlannedStep, type ToolStep, type Turn } from "./turn.ts";
 
@@ -37,22 +37,35 @@ export function verdictChat(tool: Tool, request: string): BaseMessage[] {
   return [...shown, ask(tool.name, tool.description, request)];
 }
 
-export function actionPrompt(persona: string, tools: Tool[], examples: Example[]): SystemMessage {
+/** The examples are turns of the chat. Listed in the system prompt, a model runs them together. */
+export function promptStart(persona: string, tools: Tool[], examples: Example[]): BaseMessage[] {
   const hasExample = (tool: Tool) => examples.some(({ use }) => use === tool.name);
-  const plans = shownPlans(tools, examples).map(({ question, steps }) => {
-    return `User: ${question}\n${asJson(steps)}`;
-  });
+  const describe = (tool: Tool) => describeTool(tool, examples);
   const menu = [
     `${persona} Reply in JSON, with one step for each thing that the user asks for. Steps:`,
     ...Object.entries(REMARKS).map(([name, meaning]) => `${name}: ${meaning}`),
+    ...tools.filter(hasExample).map(describe),
+    "For any other action, make up a name.",
   ];
-  const describe = (tool: Tool) => describeTool(tool, examples);
-  const taught = tools.filter(hasExample).map(describe);
+  const plans = shownPlans(tools, examples);
   // What a model read last, it uses most. A tool with no example needs that place.
   const untaught = tools.filter((tool) => !hasExample(tool)).map(describe);
-  const parts = [[...menu, ...taught], plans, untaught.length > 0 ? ["Tools:", ...untaught] : []];
-  const text = parts.map((lines) => lines.join("\n")).join("\n\n");
-  return new SystemMessage(text.trim());
+  if (untaught.length > 0) {
+    const question = ["You also have these tools:", ...untaught].join("\n");
+    plans.push({ question, steps: [{ name: SMALL_TALK, text: "I will use them." }] });
+  }
+  return [
+    new SystemMessage(menu.join("\n")),
+    ...plans.flatMap((one) => [new HumanMessage(one.question), new AIMessage(asJson(one.steps))]),
+  ];
+}
+
+/** @deprecated Use promptStart, which a small model follows better. */
+export function actionPrompt(persona: string, tools: Tool[], examples: Example[]): SystemMessage {
+  const lines = promptStart(persona, tools, examples).map(({ type, text }) =>
+    type === "human" ? `User: ${text}` : text,
+  );
+  return new SystemMessage(lines.join("\n"));
 }
 
 /** An argument that an example shows needs no description. */
@@ -120,12 +133,16 @@ function shortResult({ result }: ToolStep): string {
   return `${result.slice(0, MAX_RESULT_CHARACTERS)} [the rest was cut]`;
 }
 
+/** In characters, with an allowance for the marks that a template puts around each message. */
+export const sizeOf = (messages: BaseMessage[]): number =>
+  messages.reduce((sum, { text }) => sum + text.length + 20, 0);
+
 /**
  * The latest turns that fit a budget of characters. Old turns leave four at a time, because each
  * change to the start of the conversation makes Ollama read all of it again.
  */
 export function latestTurns(turns: BaseMessage[][], budget: number): BaseMessage[] {
-  const sizes = turns.map((turn) => turn.reduce((sum, { text }) => sum + text.length + 20, 0));
+  const sizes = turns.map(sizeOf);
   let total = sizes.reduce((sum, size) => sum + size, 0);
   let first = 0;
   while (total > budget && first < turns.length - 1) total -= sizes[first++];

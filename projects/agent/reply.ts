@@ -1,7 +1,7 @@
 // Reading what a model wrote. It may be a plan, a native call, a call written as text, or prose.
 import { parsePartialJson } from "@langchain/core/output_parsers";
 import { withoutThinking } from "../../lib/kit/chat/reply.ts";
-import { argumentsOf, DECLINE, NO_TOOL, THINK, type Schema, type Tool } from "./actions.ts";
+import { argumentsOf, isDeclined, NO_TOOL, OWN_KNOWLEDGE, THINK, type Schema, type Tool } from "./actions.ts";
 import { isCall, type Call, type PlannedStep, type Remark } from "./turn.ts";
 
 export type Reply =
@@ -25,13 +25,15 @@ function parse(text: string): unknown {
 const OPENS_AS_DATA = /^(\{|\[\s*(\{|$)|<|`{1,3}(json|$))/;
 
 /** A plan's steps that need no tool, in words for the user. */
-export const wordsOf = (remarks: Remark[]): string[] =>
-  remarks.map(({ name, text }) =>
-    name === DECLINE ? `I cannot do this, because I have no tool for it: ${text}` : text,
-  );
+export function wordsOf(remarks: Remark[]): string[] {
+  const declined = remarks.filter(isDeclined).map(({ name }) => name.replaceAll("_", " "));
+  const refusal = `I cannot do this, because I have no tool for it: ${declined.join(", ")}.`;
+  const said = remarks.filter((remark) => !isDeclined(remark)).map(({ text }) => text);
+  return declined.length > 0 ? [...said, refusal] : said;
+}
 
 const remarksIn = (steps: PlannedStep[]): Remark[] =>
-  steps.filter((step): step is Remark => !isCall(step) && step.text.trim() !== "");
+  steps.filter((step): step is Remark => !isCall(step) && (isDeclined(step) || step.text.trim() !== ""));
 
 /** The words of an answer, from a reply that may still be arriving. */
 export function answerSoFar(raw: string): string {
@@ -42,7 +44,8 @@ export function answerSoFar(raw: string): string {
     if (!isObject(value)) return "";
     if (typeof value.answer === "string") return value.answer.trimStart();
     const steps = stepsIn(value);
-    return steps.some(isCall) ? "" : wordsOf(remarksIn(steps).filter(isSpoken)).join("\n");
+    const isPlain = !steps.some((step) => isCall(step) || isDeclined(step));
+    return isPlain ? wordsOf(remarksIn(steps).filter(isSpoken)).join("\n") : "";
   } catch {
     return "";
   }
@@ -86,9 +89,10 @@ export function replyOf(steps: PlannedStep[]): Reply {
 function stepsIn({ steps }: Json): PlannedStep[] {
   if (!Array.isArray(steps)) return [];
   return steps.filter(isObject).flatMap((step) =>
-    Object.entries(step).flatMap(([name, value]): PlannedStep[] => {
+    Object.entries(step).slice(0, 1).flatMap(([name, value]): PlannedStep[] => {
       if (isObject(value)) return [{ name, args: value }];
-      return typeof value === "string" && NO_TOOL.includes(name) ? [{ name, text: value }] : [];
+      if (typeof value !== "string") return [];
+      return [{ name: name === "answer" ? OWN_KNOWLEDGE : name, text: value }];
     }),
   );
 }

@@ -22,7 +22,7 @@ export const EXAMPLES: Example[] = [
     with: { query: "Are pets allowed?" },
   },
   { question: "I'm tired today.", use: "small_talk", answer: "Sorry to hear that. Take it easy." },
-  { question: "Order me a pizza", use: "cannot_do", answer: "order a pizza" },
+  { question: "Order me a pizza", use: "order_food", answer: "a pizza" },
   { question: "What is the date?", use: "time", with: { place: "here" } },
   { question: "Who is the mayor of Ghent?", use: "search_web", with: { query: "mayor of Ghent" } },
   {

@@ -7,15 +7,11 @@ export function courseExamples(subject: string): ToolExample[] {
     search("And for postgraduates?", "postgraduate weaving"),
     search("I would like to learn how bees live", "how bees live"),
     search("How many modules are there in all?", ""),
+    search("How many of them are on knots?", "knots"),
   ];
   return [
-    search("Which has more, XY123 or XY456?", "XY123 XY456"),
     search(`Are there any ${subject} about weaving?`, "weaving"),
     ...(subject === "courses" ? forCourses : []),
-    {
-      ...search("Which one is on knots? Keep it in b.md", "knots"),
-      next: ["write_text", { filename: "b.md", text: "?" }],
-    },
     search(`Find ${subject} on pottery`, "pottery"),
   ];
 }
