@@ -20,7 +20,7 @@ calc.metadata = {
   examples: [
     {
       question: "Mia has 3 cats. She gave away 7 pens and has 30 left. How many pens did she have?",
-      think: "We need to find the pens at first. She gave away 7 and has 30 left. So she had 30 + 7 = 37. The answer is 37.",
+      think: "We need the pens at first. She gave away 7 and has 30 left. So she had 30 + 7 = 37.",
       with: { expression: "30 + 7" },
     },
     {
@@ -29,6 +29,11 @@ calc.metadata = {
       next: ["write_text", { filename: "a.txt", text: "?" }],
     },
     { question: "Take twelve from 90 and halve it", with: { expression: "(90 - 12) / 2" } },
+    {
+      question: "A bus had 40 riders. 9 got on and 14 got off. How many more got off than on?",
+      think: "We need to compare those who got off with those who got on. That is 14 - 9 = 5.",
+      with: { expression: "14 - 9" },
+    },
     { question: "Work out 35% of 640", with: { expression: "35% of 640" } },
   ],
 } satisfies ToolTraits;

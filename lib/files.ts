@@ -25,7 +25,13 @@ writeText.metadata = {
   writes: true,
   allowedValues: (request) => ({ filename: allowedFileNames(request) }),
   examples: [
-    { question: "ideas.md should say: find a class on maps", with: { filename: "ideas.md", text: "find a class on maps" } },
-    { question: "Note down that my bus is at ten", with: { filename: "note.txt", text: "My bus is at ten" } },
+    {
+      question: "ideas.md should say: find a class on maps",
+      with: { filename: "ideas.md", text: "find a class on maps" },
+    },
+    {
+      question: "Note down that my bus is at ten",
+      with: { filename: "note.txt", text: "My bus is at ten" },
+    },
   ],
 } satisfies ToolTraits;

@@ -106,11 +106,15 @@ export function actionSchema(choices: Choices, _all: Tool[], turn: Turn): Schema
 function narrowArguments(tool: Tool, turn: Turn): Schema {
   const schema = argumentsOf(tool);
   const properties = { ...schema.properties };
+  // Left free to omit an optional argument, a model omits it even where the request gives it.
+  for (const [name, one] of Object.entries(properties)) {
+    if (!schema.required?.includes(name)) properties[name] = { anyOf: [one, { type: "null" }] };
+  }
   for (const [name, values] of Object.entries(allowedValues(tool, turn))) {
     properties[name] = { enum: values };
   }
-  return { ...schema, properties };
+  return { ...schema, properties, required: Object.keys(properties) };
 }
 
 /** For the question whether a request needs a tool. */
-export const VERDICT_SCHEMA = record({ fits: { type: "boolean" } });
+export const VERDICT_SCHEMA = record({ wanted: TEXT, given: TEXT, same: { type: "boolean" } });

@@ -104,13 +104,19 @@ export function confirms(
     // The earlier turns stay in front, or the server would have to read them again afterwards.
     const earlier = promptFor({ ...options, toolCalls: "constrained" }, kept.slice(0, -1));
     const messages = [...earlier, ...chat];
-    const reply = await options.model.invoke(messages, { signal, ...schemaOptions(VERDICT_SCHEMA) });
-    return /"fits"\s*:\s*true/.test(reply.text);
+    const reply = await options.model.invoke(messages, {
+      signal,
+      ...schemaOptions(VERDICT_SCHEMA),
+    });
+    return /"same"\s*:\s*true/.test(reply.text);
   });
 }
 
 /** Has the model read the system prompt now, so that the first question finds it in the cache. */
 export async function warmUp(options: ModelOptions, signal?: AbortSignal): Promise<void> {
   const messages = promptFor(options, [{ question: "Hello", steps: [] }]);
-  await options.model.invoke(messages, { signal, ...schemaOptions(VERDICT_SCHEMA) });
+  await options.model.invoke(messages, {
+    signal,
+    ...schemaOptions({ type: "object", properties: {}, additionalProperties: false }),
+  });
 }

@@ -80,13 +80,22 @@ async function plan(context: Context): Promise<AIMessage> {
 }
 
 /** For the next attempt, this may narrow `choices`, and postpone a call that came too early. */
-async function checkedPlan(reply: Reply, choices: Choices, postponed: Call[], context: Context): Promise<Reply> {
+async function checkedPlan(
+  reply: Reply,
+  choices: Choices,
+  postponed: Call[],
+  context: Context,
+): Promise<Reply> {
   if (reply.kind === "unusable") return reply;
   const { options, turns, turn, listener } = context;
   const written = reply.kind === "call" ? [reply.call, ...(reply.later ?? [])] : reply.remarks;
   const examples = examplesFor(options.tools, options.examples);
   const steps: PlannedStep[] = [];
-  for (const step of checks.withoutPadding([...(written ?? []), ...postponed], options.tools, turn)) {
+  for (const step of checks.withoutPadding(
+    [...(written ?? []), ...postponed],
+    options.tools,
+    turn,
+  )) {
     if (!isCall(step)) {
       if (options.tools.some(({ name }) => name === step.name)) return narrowed(choices);
       steps.push(step);
@@ -147,7 +156,8 @@ async function followPlan(context: Context): Promise<AIMessage> {
   const { options, rules, turns, turn, listener } = context;
   const last = turn.steps[turn.steps.length - 1];
   const choices = rules.choicesFor(options.tools, turn);
-  const later = last.later ?? (last.then && last.then !== "answer" ? [{ name: last.then, args: {} }] : []);
+  const later =
+    last.later ?? (last.then && last.then !== "answer" ? [{ name: last.then, args: {} }] : []);
   const isRetry = mayRetry(turn);
   const planned = isRetry ? undefined : later.find(isCall);
   const rest = later.filter((step) => step !== planned);
@@ -179,7 +189,9 @@ async function finish(context: Context, left: PlannedStep[], wording?: string): 
   const { options, rules, turns, turn, listener } = context;
   const writes = (step: Call) =>
     options.tools.some((tool) => tool.name === step.name && traitsOf(tool).writes);
-  const counted = turn.steps.filter((step, index) => !step.failed || index === turn.steps.length - 1);
+  const counted = turn.steps.filter(
+    (step, index) => !step.failed || index === turn.steps.length - 1,
+  );
   const toolsSpeak = left.length > 0 || counted.some((s) => honesty.needsNoWording(s) || writes(s));
   if (wording === undefined && !toolsSpeak) {
     const choices = { tools: [], mayAnswer: true };

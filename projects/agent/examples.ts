@@ -12,5 +12,9 @@ export type { Example };
  */
 export function workedExamples(subject = "courses"): Example[] {
   const searches = courseExamples(subject).map((one) => ({ ...one, use: "search_courses" }));
-  return [...GENERAL_EXAMPLES, ...searches, ...[calc, searchImages, writeText].flatMap(ownExamples)];
+  return [
+    ...GENERAL_EXAMPLES,
+    ...searches,
+    ...[calc, searchImages, writeText].flatMap(ownExamples),
+  ];
 }

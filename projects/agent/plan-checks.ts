@@ -7,7 +7,8 @@ import { isCall, isSameCall, type Call, type PlannedStep, type Remark, type Turn
 
 const wordsOf = (text: string): string[] => plain(text).match(/[\p{L}\p{N}]+/gu) ?? [];
 
-const textOf = (step: PlannedStep): string => (isCall(step) ? argumentText(step) : `${step.name} ${step.text}`);
+const textOf = (step: PlannedStep): string =>
+  isCall(step) ? argumentText(step) : `${step.name} ${step.text}`;
 
 /** The name of an argument whose value the request does not allow, if there is one. */
 export function forbiddenArgument({ args }: Call, tool: Tool, turn: Turn): string | undefined {
@@ -19,10 +20,11 @@ export function forbiddenArgument({ args }: Call, tool: Tool, turn: Turn): strin
 export function withoutInventedOptions(call: Call, tool: Tool, turns: Turn[]): Call {
   const { required = [] } = argumentsOf(tool);
   const evidence = plain(evidenceIn(turns));
-  const isGiven = (value: string) =>
-    wordsOf(value).some((word) => evidence.includes(word.slice(0, 4)));
+  const isGiven = (value: unknown) =>
+    typeof value === "boolean" ||
+    wordsOf(JSON.stringify(value)).some((word) => evidence.includes(word.slice(0, 4)));
   const kept = Object.entries(call.args).filter(
-    ([name, value]) => required.includes(name) || typeof value !== "string" || isGiven(value),
+    ([name, value]) => required.includes(name) || isGiven(value),
   );
   return { ...call, args: Object.fromEntries(kept) };
 }
@@ -40,21 +42,28 @@ export function isDoubtful(call: Call, tool: Tool, turns: Turn[]): boolean {
     const value = call.args[name];
     return Number.isInteger(value) && !givenNumbers.includes(String(Math.abs(value as number)));
   });
-  return shared.length < SHARED_WORDS || inventsNumber;
+  const isNamed = [...stemsOf(tool.name)].some((stem) => asked.has(stem));
+  return !isNamed || shared.length < SHARED_WORDS || inventsNumber;
 }
 
-export const waitsForResult = ({ args }: Call): boolean => Object.values(args).includes(FROM_RESULT);
+export const waitsForResult = ({ args }: Call): boolean =>
+  Object.values(args).includes(FROM_RESULT);
 
 /** For a plan that answers from the model's own knowledge, and then saves that answer. */
 export function withResult(call: Call, result: string): Call {
-  const args = Object.entries(call.args).map(([name, value]) => [name, value === FROM_RESULT ? result : value]);
+  const args = Object.entries(call.args).map(([name, value]) => [
+    name,
+    value === FROM_RESULT ? result : value,
+  ]);
   return { ...call, args: Object.fromEntries(args) };
 }
 
 /** Whether a later call's arguments have to be written again, now that there are results. */
 export function needsResults(call: Call, tool: Tool, turns: Turn[]): boolean {
   const { required = [] } = argumentsOf(tool);
-  const isOpen = required.some((name) => [undefined, FROM_RESULT].includes(call.args[name] as string));
+  const isOpen = required.some((name) =>
+    [undefined, FROM_RESULT].includes(call.args[name] as string),
+  );
   if (isOpen || traitsOf(tool).writes) return true;
   return !isGrounded(argumentText(call), turns.map(({ question }) => question).join("\n"));
 }

@@ -20,21 +20,39 @@ function asJson(steps: PlannedStep[]): string {
 }
 
 const VERDICTS = [
-  ["moon_phase", "Gives the phase of the Moon.", "How old is the Moon?", false],
-  ["get_tide", "Looks up the tides.", "Can I sail from Cork at six?", true],
-  ["loan_cost", "Calculates the cost of a loan.", "Find the volume of a 3 cm cube", false],
-  ["reserve", "Books a restaurant.", "I need a table for two", true],
-] as const;
+  [
+    "moon_phase: Gives the phase of the Moon.",
+    "How old is the Moon?",
+    "the Moon's age",
+    "the Moon's phase",
+  ],
+  [
+    "loan_cost: Calculates the cost of a loan.",
+    "What will 900 at 4% cost me over two years?",
+    "a loan's cost",
+    "a loan's cost",
+  ],
+  [
+    "find_recipe: Finds a recipe for a dish.",
+    "Where can I eat paella?",
+    "a restaurant",
+    "a recipe",
+  ],
+  ["reserve: Books a restaurant.", "I need a table for two", "a table booking", "a table booking"],
+];
 
-/** Asks about one tool alone. A model that must choose from a list chooses the nearest tool. */
-export function verdictChat(tool: Tool, request: string): BaseMessage[] {
-  const ask = (name: string, description: string, text: string) =>
-    new HumanMessage(`Tool: ${name}: ${description}\nRequest: ${text}\nIs this the right tool?`);
-  const shown = VERDICTS.flatMap(([name, description, text, fits]) => [
-    ask(name, description, text),
-    new AIMessage(JSON.stringify({ fits })),
+/**
+ * Asks about one tool alone. A model that must choose from a list chooses the nearest tool, and
+ * one that is asked only for yes or no says yes. So it first names the two things to compare.
+ */
+export function verdictChat({ name, description }: Tool, request: string): BaseMessage[] {
+  const ask = (tool: string, text: string) =>
+    new HumanMessage(`Request: ${text}\nTool: ${tool}\nDoes the tool give what the user wants?`);
+  const shown = VERDICTS.flatMap(([tool, text, wanted, given]) => [
+    ask(tool, text),
+    new AIMessage(JSON.stringify({ wanted, given, same: wanted === given })),
   ]);
-  return [...shown, ask(tool.name, tool.description, request)];
+  return [...shown, ask(`${name}: ${description}`, request)];
 }
 
 /** The examples are turns of the chat. Listed in the system prompt, a model runs them together. */

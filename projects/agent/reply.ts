@@ -1,7 +1,15 @@
 // Reading what a model wrote. It may be a plan, a native call, a call written as text, or prose.
 import { parsePartialJson } from "@langchain/core/output_parsers";
 import { withoutThinking } from "../../lib/kit/chat/reply.ts";
-import { argumentsOf, isDeclined, NO_TOOL, OWN_KNOWLEDGE, THINK, type Schema, type Tool } from "./actions.ts";
+import {
+  argumentsOf,
+  isDeclined,
+  NO_TOOL,
+  OWN_KNOWLEDGE,
+  THINK,
+  type Schema,
+  type Tool,
+} from "./actions.ts";
 import { isCall, type Call, type PlannedStep, type Remark } from "./turn.ts";
 
 export type Reply =
@@ -33,7 +41,9 @@ export function wordsOf(remarks: Remark[]): string[] {
 }
 
 const remarksIn = (steps: PlannedStep[]): Remark[] =>
-  steps.filter((step): step is Remark => !isCall(step) && (isDeclined(step) || step.text.trim() !== ""));
+  steps.filter(
+    (step): step is Remark => !isCall(step) && (isDeclined(step) || step.text.trim() !== ""),
+  );
 
 /** The words of an answer, from a reply that may still be arriving. */
 export function answerSoFar(raw: string): string {
@@ -89,11 +99,13 @@ export function replyOf(steps: PlannedStep[]): Reply {
 function stepsIn({ steps }: Json): PlannedStep[] {
   if (!Array.isArray(steps)) return [];
   return steps.filter(isObject).flatMap((step) =>
-    Object.entries(step).slice(0, 1).flatMap(([name, value]): PlannedStep[] => {
-      if (isObject(value)) return [{ name, args: value }];
-      if (typeof value !== "string") return [];
-      return [{ name: name === "answer" ? OWN_KNOWLEDGE : name, text: value }];
-    }),
+    Object.entries(step)
+      .slice(0, 1)
+      .flatMap(([name, value]): PlannedStep[] => {
+        if (isObject(value)) return [{ name, args: value }];
+        if (typeof value !== "string") return [];
+        return [{ name: name === "answer" ? OWN_KNOWLEDGE : name, text: value }];
+      }),
   );
 }
 

@@ -172,20 +172,24 @@ const tools = [
 
 // ---- The agent: the model plans the whole request under a schema, and code follows the plan ----
 
-const PROMPT = `You are a helpful assistant. Reply in JSON, with a step for each thing that is asked.
+const SYSTEM = `You are a helpful assistant. Reply in JSON, with a step for each thing that is asked.
 answer: Chat, facts, advice and anything else that you know yourself.
-cannot_do: An action or live information that no tool offers.
 ${tools.map(({ name, description }) => `${name}: ${description}`).join("\n")}
-User: What is sixty-two times 19? And are there any courses about weaving?
+For any other action, make up a name.`;
+const EXAMPLES = `What is sixty-two times 19? And are there any courses about weaving?
 {"steps":[{"calc":{"expression":"62 * 19"}},{"search_courses":{"query":"weaving"}}]}
-User: Order me a pizza
-{"steps":[{"cannot_do":"order a pizza"}]}
-User: Do I have a photo of a red tractor?
+Order me a pizza
+{"steps":[{"order_food":"a pizza"}]}
+Do I have a photo of a red tractor?
 {"steps":[{"search_images":{"query":"a red tractor"}}]}
-User: Work out 35% of 640 and save it to share.txt
+Work out 35% of 640 and save it to share.txt
 {"steps":[{"calc":{"expression":"35% of 640"}},{"write_text":{"filename":"share.txt","text":"?"}}]}
-User: Who composed The Magic Flute?
+Who composed The Magic Flute?
 {"steps":[{"answer":"Mozart composed it."}]}`;
+const shown = EXAMPLES.split("\n").map((line, i): [string, string] => [
+  i % 2 ? "ai" : "user",
+  line,
+]);
 
 type Step = [name: string, input: string | Record<string, unknown>];
 const State = new StateSchema({ messages: MessagesValue, plan: z.custom<Step[]>() });
@@ -204,10 +208,11 @@ function asChat(message: BaseMessage): [string, string] {
 
 /** A list of up to `most` steps, each of which is one of those on offer. */
 async function askForSteps(offer: [string, z.ZodType][], most: number, chat: [string, string][]) {
-  const step = z.union(offer.map(([name, input]) => z.object({ [name]: input })));
-  const schema = z.object({ steps: z.array(step).min(1).max(most) });
-  const reply = await askModel([["system", PROMPT], ...chat], z.toJSONSchema(schema));
-  return schema.parse(JSON.parse(reply)).steps.map((one) => Object.entries(one)[0] as Step);
+  const kinds: z.ZodType<object>[] = offer.map(([name, input]) => z.object({ [name]: input }));
+  if (most > 1) kinds.push(z.record(text, text)); // An answer, or an action to decline.
+  const schema = z.object({ steps: z.array(z.union(kinds)).min(1).max(most) });
+  const reply = await askModel([["system", SYSTEM], ...shown, ...chat], z.toJSONSchema(schema));
+  return schema.parse(JSON.parse(reply)).steps.flatMap((one): Step[] => Object.entries(one));
 }
 
 async function callModel({ messages, plan }: typeof State.State) {
@@ -224,7 +229,7 @@ async function callModel({ messages, plan }: typeof State.State) {
   if (results.length === 0) {
     const offer = tools.map((t): typeof save => (t.name === save[0] ? save : [t.name, t.schema]));
     const allowed = offer.filter((step) => step !== save || names.length > 0);
-    plan = await askForSteps([...allowed, ["answer", text], ["cannot_do", text]], 5, chat);
+    plan = await askForSteps(allowed, 5, chat);
   }
   const isBlocked = (name: string) => name === save[0] && results.some(hasFailed);
   const next = plan.find(([name, input]) => typeof input !== "string" && !isBlocked(name));
@@ -250,8 +255,9 @@ async function callModel({ messages, plan }: typeof State.State) {
     if (isTrue && quotes) lines = [`${answer}`];
   }
   for (const [name, input] of plan)
-    if (name === "cannot_do") lines.push(`I have no tool to ${input}.`);
-    else lines.push(name === "answer" ? `${input}` : "Nothing was saved.");
+    if (name === save[0]) lines.push("Nothing was saved. It needs a file name and a result.");
+    else
+      lines.push(name === "answer" ? `${input}` : `I have no tool to ${name.replace(/_/g, " ")}.`);
   return { messages: [new AIMessage(lines.join("\n"))] };
 }
 

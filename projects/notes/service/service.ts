@@ -156,5 +156,8 @@ export type Service = ReturnType<typeof createService>;
 function withId(notes: readonly Note[], id: string): Note {
   const note = notes.find((one) => one.id === id);
   if (note) return note;
-  throw new AppError("not_found", `No note has the id "${truncate(id, 64)}". A search shows the ids.`);
+  throw new AppError(
+    "not_found",
+    `No note has the id "${truncate(id, 64)}". A search shows the ids.`,
+  );
 }

@@ -75,11 +75,46 @@ test("the text to save is written after the result, under the user's file name",
 test("every part of a request is done or declined, from one reply of the model", async () => {
   const trivia = { general_knowledge: "Shakespeare wrote Hamlet." };
   const { ask, requests } = await setUp([
-    plan(sum("6*7"), { cannot_do: "call a taxi" }, find("rocks"), trivia),
+    plan(sum("6*7"), { call_taxi: "now" }, find("rocks"), trivia),
   ]);
   const { answer } = await ask("6*7, call a taxi, any rocks, and who wrote Hamlet?");
-  assert.match(answer, /^6\*7 = 42\nGEO140 Geology\nI cannot .*call a taxi\nShakespeare/);
+  assert.match(answer, /^6\*7 = 42\nGEO140 Geology\nShakespeare.*\nI cannot .*call taxi\.$/);
   assert.equal(requests.length, 1);
+});
+
+test("an action that the model names is declined, unless nobody asked for it", async () => {
+  const { ask } = await setUp([
+    plan({ set_alarm: "7" }, { wake_up: "7" }, { small_talk: "Good night!" }),
+    plan(find("rocks"), { fax: "to Sam" }),
+    say("Take GEO140."),
+  ]);
+  assert.match((await ask("Set an alarm for 7")).answer, /^I cannot .*: set alarm\.$/);
+  assert.equal((await ask("Any rocks?")).answer, "Take GEO140.");
+});
+
+test("a withheld tool's name is no action to decline", async () => {
+  const { ask, requests } = await setUp([
+    plan({ keep: "Leaves fall" }),
+    plan({ general_knowledge: "Leaves fall" }),
+  ]);
+  assert.equal((await ask("Write a poem")).answer, "Leaves fall");
+  const isOpen = ({ format }) => format.properties.steps.items.anyOf.some((one) => !one.properties);
+  assert.deepEqual(requests.map(isOpen), [true, false]);
+});
+
+test("the mark for a result that is not known yet is never saved", async () => {
+  const { ask, written } = await setUp([
+    plan(save("a.txt")),
+    plan(find("rocks")),
+    plan(save("a.txt", "GEO140")),
+    plan({ general_knowledge: "Leaves fall" }, save("b.txt")),
+  ]);
+  await ask("Save the code for rocks to a.txt");
+  await ask("Save a poem to b.txt");
+  assert.deepEqual(
+    written.map(({ text }) => text),
+    ["GEO140", "Leaves fall"],
+  );
 });
 
 test("a code is looked up even if the plan would describe it unseen", async () => {
@@ -102,7 +137,10 @@ test("a plan loses its repeats, variations, guesses and invented options", async
   ];
   const { ask } = await setUp([plan(...padded), say("Take GEO140.")]);
   const { answer, toolCalls } = await ask("Any rocks?");
-  assert.deepEqual([answer, toolCalls.map(({ args }) => args)], ["Take GEO140.", [{ query: "rocks" }]]);
+  assert.deepEqual(
+    [answer, toolCalls.map(({ args }) => args)],
+    ["Take GEO140.", [{ query: "rocks" }]],
+  );
 });
 
 test("a finding is known from the artifact, whatever its words, and counted", async () => {
@@ -134,14 +172,18 @@ test("a tool with no examples runs if it fits the request, and else must be conf
   const fitting = await setUp([call, say("At 6:10.")], {}, [tides]);
   assert.equal((await fitting.ask("When is high tide in Cork?")).answer, "At 6:10.");
 
-  const refusal = [call, '{"fits":false}', plan({ general_knowledge: "In Ireland." })];
+  const refusal = [call, '{"same":false}', plan({ general_knowledge: "In Ireland." })];
   const { ask, requests } = await setUp(refusal, {}, [tides]);
   assert.deepEqual(await ask("Where is Cork?"), { answer: "In Ireland.", toolCalls: [] });
   assert.doesNotMatch(JSON.stringify(requests[2].format), /tides/);
 });
 
 test("a tool of the learner's does not switch off the check for false claims", async () => {
-  const { ask } = await setUp([plan({ tides: { port: "Cork" } }), say("6:10. I have saved it.")], {}, [tides]);
+  const { ask } = await setUp(
+    [plan({ tides: { port: "Cork" } }), say("6:10. I have saved it.")],
+    {},
+    [tides],
+  );
   assert.equal((await ask("When is high tide in Cork?")).answer, "High tide in Cork is at 6:10.");
 });
 
@@ -216,7 +258,10 @@ test("a plan of too many calls is cut, and the answer says so", async () => {
 });
 
 test("a failed call gets one more try, and then the error is the answer", async () => {
-  const { ask, requests, written } = await setUp([plan(sum("1/0"), save("note.txt")), plan(sum("2/0"))]);
+  const { ask, requests, written } = await setUp([
+    plan(sum("1/0"), save("note.txt")),
+    plan(sum("2/0")),
+  ]);
   const { answer } = await ask("Divide by zero and save it");
   assert.match(answer, /^calc failed\..*zero.*\nI did not do the rest, which needed keep\.$/is);
   assert.deepEqual([requests.length, written], [2, []]);
@@ -251,7 +296,9 @@ test("an answer streams in pieces, and a false claim never reaches the stream", 
 });
 
 test("an answer that hits the length limit says so", async () => {
-  const { ask } = await setUp([{ content: '{"steps":[{"small_talk":"Once upon', doneReason: "length" }]);
+  const { ask } = await setUp([
+    { content: '{"steps":[{"small_talk":"Once upon', doneReason: "length" },
+  ]);
   assert.equal((await ask("A story")).answer, "Once upon… (cut short at the length limit)");
 });
 

@@ -70,7 +70,7 @@ export function yourTurnTests() {
       JSON.stringify({ answer: "It is 1411381." }),
       use("search_courses", { query: code }),
       JSON.stringify({ answer: `Take ${code}.` }),
-      JSON.stringify({ use: "small_talk", answer: MARKUP }),
+      JSON.stringify({ steps: [{ small_talk: MARKUP }] }),
       { status: 500, error: MARKUP },
     ]);
     ollama.models = [
@@ -154,9 +154,7 @@ export function yourTurnTests() {
   });
 
   it("explains each way of failing to connect, and stops a run at Ollama too", async (t) => {
-    const ollama = await ollamaForPages(t, [
-      JSON.stringify({ use: "small_talk", answer: "Hello." }),
-    ]);
+    const ollama = await ollamaForPages(t, [JSON.stringify({ steps: [{ small_talk: "Hello." }] })]);
     await visit(
       lastOfPartOne(),
       async (page) => {
