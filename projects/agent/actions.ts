@@ -15,6 +15,7 @@ export interface Schema {
   anyOf?: Schema[];
   additionalProperties?: Schema;
   items?: Schema;
+  prefixItems?: Schema[];
   minItems?: number;
   maxItems?: number;
 }
@@ -24,6 +25,8 @@ export interface Choices {
   mayAnswer: boolean;
   /** No step may have a made-up name. */
   isClosed?: boolean;
+  /** The plan must be a thought and then one call. */
+  mustThink?: boolean;
 }
 
 export const MAX_CALLS = 6;
@@ -89,12 +92,16 @@ const ANY_ACTION: Schema = { type: "object", additionalProperties: TEXT };
 
 /** The model can only write tokens that keep its reply inside this schema. */
 export function actionSchema(choices: Choices, _all: Tool[], turn: Turn): Schema {
-  const { tools, mayAnswer, isClosed } = choices;
+  const { tools, mayAnswer, isClosed, mustThink } = choices;
   const isPlanning = turn.steps.length === 0;
   const answer = record({ answer: TEXT });
   if (!isPlanning && tools.length === 0) return answer;
 
   const calls = tools.map((tool) => record({ [tool.name]: narrowArguments(tool, turn) }));
+  if (mustThink) {
+    const prefixItems = [record({ [THINK]: TEXT }), { anyOf: calls }];
+    return record({ steps: { type: "array", prefixItems, minItems: 2, maxItems: 2 } });
+  }
   const remarks = isPlanning && mayAnswer ? NO_TOOL.map((name) => record({ [name]: TEXT })) : [];
   const others = remarks.length > 0 && !isClosed ? [ANY_ACTION] : [];
   const items = { anyOf: [...calls, ...remarks, ...others] };

@@ -128,6 +128,13 @@ async function checkedPlan(
     steps.push(call);
   }
 
+  const tool = checks.toolNeedingThought(steps.filter(isCall), choices.tools, turn);
+  const isWholePlan = options.toolCalls !== "native" && !steps.some(isDeclined);
+  if (tool && isWholePlan && !choices.mustThink) {
+    Object.assign(choices, { tools: [tool], mustThink: true });
+    return { kind: "unusable", why: "" };
+  }
+
   const whole = checks.withLookups(steps, choices.tools, turns);
   if (whole.length === 0 && reply.kind === "answer") return reply;
   const checked = replyOf(whole);

@@ -46,6 +46,19 @@ export function isDoubtful(call: Call, tool: Tool, turns: Turn[]): boolean {
   return !isNamed || shared.length < SHARED_WORDS || inventsNumber;
 }
 
+/** A request of this many words is no bare sum. */
+const WORD_PROBLEM = 16;
+
+/** The one tool that a plan uses for a long request, if its examples reason before they call it. */
+export function toolNeedingThought(calls: Call[], tools: Tool[], turn: Turn): Tool | undefined {
+  const tool = tools.find(({ name }) => name === calls[0]?.name);
+  const reasons = tool && traitsOf(tool).examples?.some(({ think }) => think);
+  const isAlone = calls.every(({ name }) => name === tool?.name);
+  const isOneQuestion = turn.question.split("?").filter((part) => part.trim()).length === 1;
+  const isLong = wordsOf(turn.question).length >= WORD_PROBLEM;
+  return reasons && isAlone && isOneQuestion && isLong ? tool : undefined;
+}
+
 export const waitsForResult = ({ args }: Call): boolean =>
   Object.values(args).includes(FROM_RESULT);
 

@@ -117,6 +117,17 @@ test("the mark for a result that is not known yet is never saved", async () => {
   );
 });
 
+test("a word problem is planned again, with reasoning first", async () => {
+  const { ask, requests } = await setUp([
+    plan(sum("9 - 4"), sum("9 + 2")),
+    plan({ think: "9 - 4 + 2 = 7." }, sum("9 - 4 + 2")),
+    say("She has 7."),
+  ]);
+  const { answer } = await ask("Ada had 9 figs. She ate 4 of them, and then picked 2 more. How many has she now?");
+  assert.equal(answer, "She has 7.");
+  assert.deepEqual(requests[1].format.properties.steps.prefixItems[0].required, ["think"]);
+});
+
 test("a code is looked up even if the plan would describe it unseen", async () => {
   const guess = { general_knowledge: "It is about beekeeping." };
   const { ask } = await setUp([plan(find("Q1"), guess), say("Q1 is better.")]);
