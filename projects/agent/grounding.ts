@@ -38,5 +38,5 @@ export const evidenceIn = (turns: Turn[]): string =>
 /** The starts of a text's longer words, so that "calculates" meets "calculate". */
 export function stemsOf(text: string): Set<string> {
   const spaced = text.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ").toLowerCase();
-  return new Set(spaced.match(/\p{L}{4,}/gu)?.map((word) => word.slice(0, 5)));
+  return new Set(spaced.match(/\p{L}{4,}/gu)?.map((word) => word.replace(/s$/, "").slice(0, 5)));
 }

@@ -123,7 +123,9 @@ test("a word problem is planned again, with reasoning first", async () => {
     plan({ think: "9 - 4 + 2 = 7." }, sum("9 - 4 + 2")),
     say("She has 7."),
   ]);
-  const { answer } = await ask("Ada had 9 figs. She ate 4 of them, and then picked 2 more. How many has she now?");
+  const { answer } = await ask(
+    "Ada had 9 figs. She ate 4 of them, and then picked 2 more. How many has she now?",
+  );
   assert.equal(answer, "She has 7.");
   assert.deepEqual(requests[1].format.properties.steps.prefixItems[0].required, ["think"]);
 });
@@ -328,7 +330,7 @@ test("an overfull context drops earlier turns, and then explains itself", async 
   const { ask, requests } = await setUp([say("A"), full, say("B"), full]);
   await ask("One");
   assert.equal((await ask("Two")).answer, "B");
-  assert.equal(requests[2].messages.length, 2);
+  assert.equal(requests[2].messages.length, requests[0].messages.length);
   await assert.rejects(ask("Three"), /does not fit.*shorter/);
   await assert.rejects(ask("x".repeat(4001)), /limit is 4000/);
 });
