@@ -29,6 +29,7 @@ calc.metadata = {
       next: ["write_text", { filename: "a.txt", text: "?" }],
     },
     { question: "Take twelve from 90 and halve it", with: { expression: "(90 - 12) / 2" } },
+    { question: "Now add five to it", with: { expression: "(90 - 12) / 2 + 5" } },
     {
       question: "A bus had 40 riders. 9 got on and 14 got off. How many more got off than on?",
       think: "We need to compare those who got off with those who got on. That is 14 - 9 = 5.",

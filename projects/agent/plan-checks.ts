@@ -92,10 +92,16 @@ export function withoutPadding(steps: PlannedStep[], tools: Tool[], turn: Turn):
   function isVariation(call: Call): boolean {
     const tool = tools.find(({ name }) => name === call.name);
     if (!tool || call === calls[0]) return false;
-    const earlier = calls.slice(0, calls.indexOf(call)).filter(({ name }) => name === call.name);
+    const before = calls.slice(0, calls.indexOf(call));
+    const earlier = before.filter(({ name }) => name === call.name);
     if (earlier.some((one) => isSameCall(one, call))) return true;
     const text = argumentText(call);
-    if (/[\d?]/.test(text) || traitsOf(tool).writes) return false; // It may build on a result.
+    if (text.includes(FROM_RESULT) || traitsOf(tool).writes) return false;
+    if (/\d/.test(text)) {
+      // It may build on a result, unless it only repeats what another tool was given.
+      const others = before.filter((one) => !earlier.includes(one)).map(argumentText);
+      return wordsOf(text).every((word) => wordsOf(others.join(" ")).includes(word));
+    }
 
     const used = wordsOf(earlier.map(argumentText).join(" "));
     const known = [...used, ...wordsOf(tool.description)];

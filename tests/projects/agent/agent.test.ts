@@ -117,6 +117,15 @@ test("the mark for a result that is not known yet is never saved", async () => {
   );
 });
 
+test("a call that only repeats another tool's arguments is left out", async () => {
+  const { ask } = await setUp([plan(find("Q1"), find("Q2"), sum("Q1 - Q2")), say("Q1 and Q2.")]);
+  const { toolCalls } = await ask("Compare Q1 and Q2");
+  assert.deepEqual(
+    toolCalls.map(({ name }) => name),
+    ["find", "find"],
+  );
+});
+
 test("a word problem is planned again, with reasoning first", async () => {
   const { ask, requests } = await setUp([
     plan(sum("9 - 4"), sum("9 + 2")),
