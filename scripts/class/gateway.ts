@@ -10,11 +10,13 @@ import {
 import { request as httpsRequest } from "node:https";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../../lib/kit/system/errors.ts";
-import { shortHash } from "../../lib/kit/system/hash.ts";
 import { QUEUE_HEADER } from "../../lib/kit/services/ollama/queue-notice.ts";
-import type { Queue } from "./queue.ts";
+import { machineDatabases } from "./databases.ts";
+import type { Place, Queue } from "./queue.ts";
 
 const MAX_WAITING = 500;
+const MAX_FOR_ONE_LEARNER = 128;
+export const TURN_SECONDS = 300;
 export const MAX_BODY_BYTES = 32e6;
 
 const USES_MODEL =
@@ -23,13 +25,14 @@ const ASKS_OLLAMA = /^((GET|HEAD) \/(api\/(version|tags|ps)|v1\/models)?|POST \/
 const ASKS_CHROMA =
   /^GET \/api\/v2\/(heartbeat|healthcheck|version|pre-flight-checks|auth\/identity)$/;
 const COLLECTIONS = /^\/api\/v2\/tenants\/[^/]+\/databases\/[^/]+(\/collections.*)$/;
-const DATABASES = "/api/v2/tenants/default_tenant/databases";
 
 export interface GatewayOptions {
   /** Asked at every request, so a server that has crashed is started again. */
   ollama(): Promise<string>;
   chroma(): Promise<string>;
   queue: Queue;
+  /** How long one reply may keep the model. */
+  turnSeconds?: number;
   /** When a waiting request first hears its place, and how often after that. */
   noticeMs?: { first: number; every: number };
 }
@@ -44,25 +47,40 @@ class Refusal extends Error {
 }
 
 export function createGateway(options: GatewayOptions): Server {
-  const databaseOf = databases(options);
+  const locate = machineDatabases(options.chroma);
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { pathname, search } = new URL(`http://gateway${request.url}`);
     const call = `${request.method} ${pathname}`;
     const body = await readBody(request);
-    const sendTo = async (server: () => Promise<string>, path = pathname) =>
-      forward(`${await server()}${path}${search}`, request, body, response);
+    const sendTo = async (server: () => Promise<string>, path = pathname, limit?: AbortSignal) =>
+      forward(`${await server()}${path}${search}`, request, body, response, limit);
 
     const inDatabase = COLLECTIONS.exec(pathname)?.[1];
     if (inDatabase) {
-      const database = await databaseOf(request.socket.remoteAddress ?? "");
-      return sendTo(options.chroma, `${DATABASES}/${database}${inDatabase}`);
+      const path = await locate(addressOf(request), request.method ?? "", inDatabase);
+      if (!path) throw new Refusal(404, "That collection does not exist. Open it again by name.");
+      return sendTo(options.chroma, path);
     }
     if (ASKS_CHROMA.test(call)) return sendTo(options.chroma);
     if (ASKS_OLLAMA.test(call)) return sendTo(options.ollama);
     if (!USES_MODEL.test(call))
       throw new Refusal(403, `The class's server does not allow ${call}. Ask your instructor.`);
-    if (await waitForTurn(request, response, options)) await sendTo(options.ollama);
+    const place = await waitForTurn(request, response, options);
+    if (!place) return;
+
+    const { turnSeconds = TURN_SECONDS } = options;
+    const limit = AbortSignal.timeout(turnSeconds * 1000);
+    try {
+      await sendTo(options.ollama, pathname, limit);
+    } catch (error) {
+      if (!limit.aborted) throw error;
+      const message = `The class's server ends a reply after ${turnSeconds} s, so that others get a turn. Ask for a shorter one.`;
+      if (!response.headersSent) throw new Refusal(408, message);
+      response.end(streamedError(pathname, message));
+    } finally {
+      place.leave(); // Even if the learner never reads the end of the reply.
+    }
   }
 
   // Clients hang up first. A slow laptop would lose a request sent just as the server did.
@@ -81,29 +99,12 @@ export function createGateway(options: GatewayOptions): Server {
   });
 }
 
-/**
- * Names the database of the machine at an address. Lab machines cloned from one disk share even
- * their workspace's id, and learners who name a collection by hand all call it "courses".
- */
-function databases({ chroma }: GatewayOptions): (address: string) => Promise<string> {
-  const made = new Map<string, Promise<string>>();
-  const create = async (name: string) => {
-    const headers = { "content-type": "application/json" };
-    const reply = await fetch(`${await chroma()}${DATABASES}`, {
-      method: "POST",
-      headers,
-      body: JSON.stringify({ name }),
-    });
-    const text = await reply.text();
-    if (!reply.ok && reply.status !== 409) throw new Error(text);
-    return name;
-  };
-  return (address) => {
-    const name = made.get(address) ?? create(`machine-${shortHash(address)}`);
-    made.set(address, name);
-    name.catch(() => made.delete(address));
-    return name;
-  };
+const addressOf = (request: IncomingMessage): string => request.socket.remoteAddress ?? "";
+
+/** An error in the middle of a stream, as Ollama's API or OpenAI's sends it. */
+function streamedError(pathname: string, message: string): string {
+  if (pathname.startsWith("/v1/")) return `data: ${JSON.stringify({ error: { message } })}\n\n`;
+  return `${JSON.stringify({ error: message })}\n`;
 }
 
 async function readBody(request: IncomingMessage): Promise<Buffer> {
@@ -117,17 +118,22 @@ async function readBody(request: IncomingMessage): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** False if the learner gave up first. The turn lasts until the response closes. */
+/** Undefined if the learner gave up first. */
 async function waitForTurn(
   request: IncomingMessage,
   response: ServerResponse,
   options: GatewayOptions,
-): Promise<boolean> {
+): Promise<Place | undefined> {
   const { queue, noticeMs = { first: 2000, every: 10_000 } } = options;
-  if (request.socket.destroyed) return false;
+  if (request.socket.destroyed) return undefined;
   if (queue.counts().waiting >= MAX_WAITING)
     throw new Refusal(503, `${MAX_WAITING} requests are waiting already`);
-  const place = queue.join();
+  if (queue.heldBy(addressOf(request)) >= MAX_FOR_ONE_LEARNER)
+    throw new Refusal(
+      429,
+      `${MAX_FOR_ONE_LEARNER} of your requests are waiting. Send fewer at once.`,
+    );
+  const place = queue.join(addressOf(request));
   const closed = new Promise<void>((resolve) => response.once("close", resolve)).then(place.leave);
   // A laptop that leaves the Wi-Fi sends no goodbye, and must not keep its turn for ever.
   request.socket.setKeepAlive(true, 20_000);
@@ -140,7 +146,7 @@ async function waitForTurn(
   let timer = request.headers[QUEUE_HEADER] ? setTimeout(tell, noticeMs.first) : undefined;
   await Promise.race([place.turn, closed]);
   clearTimeout(timer);
-  return !request.socket.destroyed;
+  return request.socket.destroyed ? undefined : place;
 }
 
 async function forward(
@@ -148,6 +154,7 @@ async function forward(
   request: IncomingMessage,
   body: Buffer,
   response: ServerResponse,
+  limit?: AbortSignal,
 ): Promise<void> {
   const { "content-type": type = "application/json", origin } = request.headers;
   const headers = {
@@ -158,14 +165,16 @@ async function forward(
   const abort = new AbortController();
   if (request.socket.destroyed) return;
   response.once("close", () => abort.abort()); // So that the stop button stops the model.
+  const signal = limit ? AbortSignal.any([abort.signal, limit]) : abort.signal;
   const open = url.startsWith("https:") ? httpsRequest : httpRequest;
   const reply = await new Promise<IncomingMessage>((resolve, reject) => {
-    open(url, { method: request.method, headers, agent: false, signal: abort.signal }, resolve)
+    open(url, { method: request.method, headers, agent: false, signal }, resolve)
       .on("error", reject)
       .end(body);
   });
   response.writeHead(reply.statusCode ?? 502, {
     "content-type": reply.headers["content-type"] ?? "application/json",
   });
-  await pipeline(reply, response);
+  await pipeline(reply, response, { end: false, signal });
+  response.end();
 }

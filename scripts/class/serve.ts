@@ -17,24 +17,26 @@ import { chromaIn } from "../../lib/kit/services/chroma.ts";
 import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama/server.ts";
 import { settings } from "../../lib/kit/system/settings.ts";
 import { capacityTables } from "../../site/teaching/capacity.ts";
-import { createGateway } from "./gateway.ts";
+import { createGateway, TURN_SECONDS } from "./gateway.ts";
 import { createQueue, type Queue } from "./queue.ts";
 
 const HELP = `
 Opens this machine's Ollama, and a Chroma for the class, to the room. It runs until Ctrl-C.
 
-npm run class -- serve --host ADDRESS [--port 11500] [--parallel 1]
+npm run class -- serve --host ADDRESS [--port 11500] [--parallel 1] [--turn ${TURN_SECONDS}]
 npm run class -- serve --plan LEARNERS
 
   --host ADDRESS  This machine's address on the room's network. Leave it out to see a list
   --port N        The one port that both servers are reached on
   --parallel N    How many requests the model answers at once. More than 1 suits a GPU
+  --turn SECONDS  How long one reply may take before it is ended
   --plan N        Serve nothing, and print how fast a server must be for N learners`;
 
 const FLAGS = {
   host: { type: "string" },
   port: { type: "string", default: "11500" },
   parallel: { type: "string", default: "1" },
+  turn: { type: "string", default: `${TURN_SECONDS}` },
   plan: { type: "string" },
 } as const;
 
@@ -55,6 +57,7 @@ export function serve(args: string[]): Promise<void> {
       const host = checkHost(values.host ?? positionals[0]);
       const port = wholeNumber("--port", values.port, 65_535, 0);
       const parallel = wholeNumber("--parallel", values.parallel, 64);
+      const turnSeconds = wholeNumber("--turn", values.turn, 86_400);
 
       if (parallel > 1 && (namedOllama() || (await runningOllama()))) {
         console.error(
@@ -69,7 +72,7 @@ export function serve(args: string[]): Promise<void> {
       const classChroma = chromaIn(join(settings.workspaceDir, "class-chroma"));
       const chroma = async () => (await ensureRunning(classChroma)).url;
       const queue = createQueue(parallel);
-      const gateway = createGateway({ ollama: ensureOllama, chroma, queue });
+      const gateway = createGateway({ ollama: ensureOllama, chroma, queue, turnSeconds });
       const url = await listen(gateway, host, port);
       try {
         await chroma();

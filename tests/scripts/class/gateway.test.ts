@@ -1,5 +1,6 @@
 // A simulated class: real Chroma and the course's real clients, with a scripted server for Ollama.
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -25,7 +26,7 @@ async function until(condition) {
 }
 
 /** Echoes each question in two chunks, once `model.open` is true. */
-async function classroom(t, { slots = 1, chroma = "" } = {}) {
+async function classroom(t, { slots = 1, chroma = async () => "", turnSeconds = 300 } = {}) {
   const model = { open: true, asked: [] as string[], busy: 0, busiest: 0 };
   const ollama = await serve(t, async (request, reply) => {
     const { content } = ((await json(request)) as any).messages.at(-1);
@@ -41,7 +42,8 @@ async function classroom(t, { slots = 1, chroma = "" } = {}) {
   const queue = createQueue(slots);
   const options = {
     ollama: async () => ollama,
-    chroma: async () => chroma,
+    chroma,
+    turnSeconds,
     queue,
     noticeMs: { first: 5, every: 50 },
   };
@@ -80,7 +82,7 @@ test(
   async (t) => {
     const server = await ensureRunning(chromaIn(join(tempFolder(t), "chroma")));
     try {
-      const { url } = await classroom(t, { chroma: server.url });
+      const { url } = await classroom(t, { chroma: async () => server.url });
       const seen = LEARNERS.map(async (learner, i) => {
         const dispatcher = new Agent({ localAddress: `127.0.0.${i + 2}` });
         const client = new ChromaClient({
@@ -154,7 +156,7 @@ test(
   { timeout },
   async (t) => {
     const { url, model, queue } = await classroom(t, {
-      chroma: `http://127.0.0.1:${await closedPort()}`,
+      chroma: async () => `http://127.0.0.1:${await closedPort()}`,
     });
     const calls = [
       "DELETE /api/delete",
@@ -174,6 +176,76 @@ test(
     );
     assert.match(await (await fetch(`${url}/api/v2/heartbeat`)).text(), /Tell your instructor/);
     assert.deepEqual([model.asked, queue.counts()], [[], { serving: 0, waiting: 0 }]);
+  },
+);
+
+test(
+  "a reply that never ends loses its turn, and its learner is told why",
+  { timeout },
+  async (t) => {
+    quiet(t);
+    const { model, chat } = await classroom(t, { turnSeconds: 2 });
+    model.open = false;
+    const endless = assert.rejects(chat.invoke("endless"), /ends a reply after 2 s/);
+    await until(() => model.busy);
+    const next = chat.invoke("next");
+    await endless;
+    model.open = true;
+    assert.equal((await next).content, "You said: next");
+  },
+);
+
+test("one learner's hundred requests take turns with everyone else's", async () => {
+  const queue = createQueue(1);
+  const served: string[] = [];
+  const places = [...Array(100).fill("busy"), "a", "b"].map((learner) => ({
+    learner,
+    ...queue.join(learner),
+  }));
+  await Promise.all(
+    places.map(({ learner, turn, leave }) => turn.then(() => (served.push(learner), leave()))),
+  );
+  assert.deepEqual(served.slice(0, 5), ["busy", "busy", "a", "b", "busy"]);
+});
+
+test(
+  "a collection's id opens it only from its own address, and Chroma's folder may be deleted",
+  { timeout, skip: process.platform === "darwin" },
+  async (t) => {
+    const folder = join(tempFolder(t), "chroma");
+    let server;
+    const chroma = async () => (server = await ensureRunning(chromaIn(folder))).url;
+    const { url } = await classroom(t, { chroma });
+    async function call(machine, path, body?, method = body ? "POST" : "GET") {
+      const dispatcher = new Agent({ localAddress: `127.0.0.${machine}` });
+      const headers = { "content-type": "application/json" };
+      const init = { method, headers, body: JSON.stringify(body), dispatcher };
+      const reply = await fetch(
+        `${url}/api/v2/tenants/t/databases/d/collections${path}`,
+        init as any,
+      );
+      const result = { status: reply.status, text: await reply.text() };
+      await dispatcher.close();
+      return result;
+    }
+    try {
+      const { id } = JSON.parse((await call(2, "", { name: "diary" })).text);
+      await call(2, `/${id}/add`, { ids: ["1"], embeddings: [[1, 0]], documents: ["private"] });
+      assert.match((await call(2, `/${id}/get`, {})).text, /private/);
+      for (const spelling of [id, id.toUpperCase(), id.replaceAll("-", "")]) {
+        assert.equal((await call(3, `/${spelling}/get`, {})).status, 404);
+        assert.equal((await call(3, `/${spelling}`)).status, 404);
+        assert.equal((await call(3, `/${spelling}`, { new_name: "mine" }, "PUT")).status, 404);
+        assert.equal((await call(3, `/${spelling}`, undefined, "DELETE")).status, 404);
+      }
+
+      rmSync(folder, { recursive: true });
+      const again = await call(2, "", { name: "diary" });
+      assert.equal(again.status, 200, again.text);
+      assert.equal((await call(2, `/${JSON.parse(again.text).id}/count`)).text, "0");
+    } finally {
+      await stopService(server);
+    }
   },
 );
 
