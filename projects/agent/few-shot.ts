@@ -1,6 +1,6 @@
 // The worked examples in the prompt: each tool's own, some that need no tool, and some that join two.
 import { traitsOf, type ToolExample } from "../../lib/kit/chat/tool-traits.ts";
-import { OWN_KNOWLEDGE, THINK, type Tool } from "./actions.ts";
+import { NO_TOOL, OWN_KNOWLEDGE, THINK, type Tool } from "./actions.ts";
 import type { PlannedStep } from "./turn.ts";
 
 export interface Example extends Partial<ToolExample> {
@@ -41,7 +41,9 @@ export const ownExamples = (tool: Tool): Example[] =>
 /** `given` replaces the built-in examples of each tool or step that it has an example for. */
 export function examplesFor(tools: Tool[], given: Example[] = []): Example[] {
   const builtIn = [...tools.flatMap(ownExamples), ...GENERAL_EXAMPLES];
-  return [...builtIn.filter(({ use }) => !given.some((other) => other.use === use)), ...given];
+  const kindOf = ({ use, answer }: Example) =>
+    answer !== undefined && !NO_TOOL.includes(use) ? "declined" : use;
+  return [...builtIn.filter((one) => !given.map(kindOf).includes(kindOf(one))), ...given];
 }
 
 const nextTool = ({ next, then }: Example): string | undefined =>

@@ -48,7 +48,7 @@ test("solve", async (t) => {
 test("notes", async (t) => {
   const reply = JSON.stringify({ use: "small_talk", answer: "Good day!" });
   const { output, schema } = await run(t, ["notes", "Hello there"], reply);
-  assert.match(output, /Good day!/);
+  assert.match(output, /^Nothing was changed/);
   assert.ok(schema.anyOf);
 });
 

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { root } from "../../../lib/kit/system/settings.ts";
-import { stubOllama } from "./stub-ollama.ts";
+import { afterExamples, stubOllama } from "./stub-ollama.ts";
 
 const workspace = mkdtempSync(join(tmpdir(), "ask é "));
 after(() => rmSync(workspace, { recursive: true }));
@@ -41,7 +41,7 @@ test("a chat remembers, outlives an error without a stack trace, and forgets on 
   assert.doesNotMatch(stderr, /^\s+at /m);
   assert.ok(failed);
   assert.deepEqual(
-    requests.map(({ messages }) => messages.length),
-    [2, 4, 4, 2],
+    requests.map((request) => afterExamples(request).length),
+    [1, 3, 3, 1],
   );
 });

@@ -37,3 +37,9 @@ export async function stubOllama(script: Scripted[] | ((request: any) => Scripte
   server.unref();
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests };
 }
+
+/** The messages of an agent's request that come after its system prompt and worked examples. */
+export function afterExamples({ messages }): { role: string; content: string }[] {
+  const isExample = ({ content }) => /How can I help\?"|form of an element/.test(content);
+  return messages.slice(Math.max(messages.findLastIndex(isExample), 0) + 1);
+}

@@ -15,7 +15,7 @@ import {
 } from "../../../projects/assistant/sessions.ts";
 import { postgresStore } from "../../../projects/assistant/stores/postgres.ts";
 import { sqliteStore } from "../../../projects/assistant/stores/sqlite.ts";
-import { stubOllama } from "../agent/stub-ollama.ts";
+import { afterExamples, stubOllama } from "../agent/stub-ollama.ts";
 import { NO_POSTGRES, startPostgres } from "./postgres.ts";
 import { newFolder, runAssistant, says, start } from "./support.ts";
 
@@ -129,7 +129,7 @@ describe("DATABASE_URL", { skip: NO_POSTGRES }, () => {
 
     const { stdout } = await runAssistant(["--session", "shared", "--ask", "Say more"], envOf());
     assert.equal(stdout, "Said.\n");
-    const read = requests.at(-1).messages.filter(({ role }) => role === "user");
+    const read = afterExamples(requests.at(-1)).filter(({ role }) => role === "user");
     assert.deepEqual(
       read.map(({ content }) => content),
       [...asked, "Say more"],

@@ -13,7 +13,7 @@ import { ollamaFetch } from "../../../lib/kit/services/ollama/fetch.ts";
 import { createAssistant } from "../../../projects/assistant/assistant.ts";
 import { deleteSession, listSessions, transcript } from "../../../projects/assistant/sessions.ts";
 import { sqliteStore } from "../../../projects/assistant/stores/sqlite.ts";
-import { stubOllama } from "../agent/stub-ollama.ts";
+import { afterExamples, stubOllama } from "../agent/stub-ollama.ts";
 import { newFolder, says, shareChroma, uses } from "./support.ts";
 
 const library = newFolder();
@@ -47,12 +47,11 @@ async function setUp(engine, script, { workspace = newFolder(), numCtx = 4096, f
 
 const used = ({ toolCalls }) => toolCalls.map(({ name }) => name);
 const read = (request) =>
-  request.messages
-    .slice(1)
+  afterExamples(request)
     .map(({ content }) => content)
     .join("\n");
 const offered = ({ format }) =>
-  (format.anyOf ?? [format]).flatMap((s) => s.properties.use?.enum ?? []);
+  (format.properties.steps?.items.anyOf ?? []).flatMap((step) => step.required ?? []);
 
 async function withSetting(name, value, work) {
   process.env[name] = value;
@@ -71,8 +70,8 @@ for (const engine of ["graph", "hand"] as const) {
       await ask("Again", "b");
       await ask("Louder", "../a");
       assert.deepEqual(
-        requests.map(({ messages }) => messages.length),
-        [2, 2, 4],
+        requests.map((request) => afterExamples(request).length),
+        [1, 1, 3],
       );
       await deleteSession(store, "b");
       const left = (await listSessions(store)).map(({ name, turns }) => [name, turns]);
@@ -258,7 +257,11 @@ for (const engine of ["graph", "hand"] as const) {
             request.messages.some(({ content }) => content === question),
             `turn ${turn}`,
           );
-          assert.match(request.messages[1].content, /^(Add|Say) \d/, "starts with a whole turn");
+          assert.match(
+            afterExamples(request)[0].content,
+            /^(Add|Say) \d/,
+            "starts with a whole turn",
+          );
           assert.equal(request.messages[0].content, requests[0].messages[0].content);
         }
       }
