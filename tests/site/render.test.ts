@@ -127,7 +127,7 @@ test("course.json rebrands the home page", () => {
   assert.doesNotMatch(plain, /clone|Source code/);
   assert.match(
     branded.replace(/<[^>]+>/g, ""),
-    /git clone https:\/\/git.example.org\/teach\/agents /,
+    /git clone \S*https:\/\/git.example.org\/teach\/agents\S* workbook/,
   );
   assert.match(branded, /<title>CS 4410 · Agents &#38; &#60;Tools&#62;<\/title>/);
   assert.match(branded, /--accent:light-dark\(#\w{4}00,#ffff00\)/);

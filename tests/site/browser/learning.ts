@@ -91,7 +91,8 @@ export function learningTests() {
       }
       const { lessons } = built;
       assert.equal(await buttonAfter(lessons[5]), `Go on with lesson ${lessons[6].number}`);
-      assert.equal(await buttonAfter(lessons.at(-1)), `Go on with lesson ${lessons[0].number}`);
+      const slug = await page.locator("[data-lesson]").last().getAttribute("data-lesson");
+      assert.equal(await buttonAfter({ slug }), `Go on with lesson ${lessons[0].number}`);
     }));
 
   it("reports damaged progress and keeps it, and works where storage is forbidden", () =>

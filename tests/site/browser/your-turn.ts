@@ -108,7 +108,7 @@ export function yourTurnTests() {
         assert.equal(await page.getAttribute(".turn-run .node.active", "data-node"), "tools");
 
         await ask(page, `What is ${code}?`, /^Done/);
-        assert.ok((await texts(".tool .message-text"))[0].startsWith(`${code} `));
+        assert.ok((await texts(".tool .message-text"))[0].includes(`\n${code} `));
         await ask(page, MARKUP, /^Done/);
         assert.deepEqual(await texts(".message-text"), [MARKUP, MARKUP]);
         await ask(page, "And now?", /^Ollama failed: <\/pre>/);

@@ -34,6 +34,7 @@ const ADDRESSES = {
 for (const [name, read] of Object.entries({
   "the kit": (text) => parseAddress(text, 11434, "OLLAMA_HOST"),
   "the notes template": (OLLAMA_HOST) => notesSettings({ OLLAMA_HOST }).ollamaUrl,
+  // eslint-disable-next-line no-new-func -- The text is our own source file.
   "the one-file agent": new Function("text", body),
 })) {
   test(`${name} reads an address as Ollama does`, () => {
