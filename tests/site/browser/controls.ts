@@ -34,7 +34,10 @@ export function controlTests() {
       await keepClipboard(page);
       // As on a classroom's http:// server, where there is no clipboard API.
       await page.evaluate("Object.defineProperty(navigator, 'clipboard', { value: undefined })");
-      assert.match(await copied(page, page.locator(".block.terminal").first()), /^[^$]+\nnpm start$/);
+      assert.match(
+        await copied(page, page.locator(".block.terminal").first()),
+        /^[^$]+\nnpm start$/,
+      );
 
       await page.goto(`${built.url}lessons/03-retrieval/`);
       await keepClipboard(page);
