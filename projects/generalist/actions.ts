@@ -123,9 +123,9 @@ export function querySpreadsheet(model: BaseChatModel, { tables, assumed }: Spre
     // The subgraph has had its tries. Asking it again only takes as long again.
     suits: (known) => !known.includes(NO_QUERY),
     async run(question) {
-      const { sql, errors, result, value } = await graph.invoke({ question });
+      const { sql, errors, result, value, assumed: inQuery } = await graph.invoke({ question });
       if (result === undefined) throw new Error(`${NO_QUERY} ${errors.at(-1)}`);
-      const notes = [`Query: ${sql}`, ...assumed.map((note) => `Assumed: ${note}`)];
+      const notes = [`Query: ${sql}`, ...[...assumed, ...inQuery].map((note) => `Assumed: ${note}`)];
       return { result: value ? `${sql} gives ${value}` : result, value, notes };
     },
   };

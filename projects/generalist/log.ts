@@ -12,6 +12,7 @@ const DESCRIBE: Record<string, (value: never) => string> = {
   query: (query: string) => query && `search again for ${JSON.stringify(query)}`,
   answer: (answer: string) => `answer: ${answer}`,
   value: () => "",
+  assumed: () => "",
 };
 
 /** A subgraph's nodes are indented by their depth. */

@@ -1,6 +1,7 @@
 // What each column holds. A value is read in the light of its whole column, then of the others.
 import { excelDate, provenOrders, readDay, type DateOrder, type Day } from "./dates.ts";
 import { provenMarks, readAmount, type Amount, type DecimalMark } from "./numbers.ts";
+import { quantitiesOf } from "./quantities.ts";
 import { UNCALCULATED, type Cell, type Column, type Conventions } from "./table.ts";
 
 export interface TypedColumn extends Column {
@@ -15,8 +16,8 @@ const FAILED_FORMULA = /^#(DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|#+)$/;
 export const isMissing = (cell: Cell): boolean =>
   cell === null || (typeof cell === "string" && MISSING.test(cell));
 
-const amountOf = (cell: Cell): Amount | undefined =>
-  typeof cell === "number" ? { point: cell, comma: cell, unit: "" } : readAmount(cell ?? "");
+const amountOf = (cell: Cell, unit = ""): Amount | undefined =>
+  typeof cell === "number" ? { point: cell, comma: cell, unit } : readAmount(cell ?? "");
 
 export function kindOf(cell: Cell): Column["type"] | undefined {
   if (isMissing(cell)) return undefined;
@@ -24,32 +25,36 @@ export function kindOf(cell: Cell): Column["type"] | undefined {
   return readDay(String(cell)) ? "date" : "text";
 }
 
-interface Parsed {
+interface Written {
   name: string;
   cells: Cell[];
+  units?: (string | undefined)[];
+}
+
+interface Parsed extends Written {
   /** Only if most of the column is numbers, or dates. */
   amounts?: (Amount | undefined)[];
   days?: (Day | undefined)[];
 }
 
-function parseColumn(name: string, cells: Cell[]): Parsed {
+function parseColumn({ name, cells, units }: Written): Parsed {
   const filled = cells.filter((cell) => !isMissing(cell)).length;
   const ifMost = <T>(values: T[]) =>
     values.filter(Boolean).length * 2 > filled ? values : undefined;
-  const amounts = ifMost(cells.map(amountOf));
+  const amounts = ifMost(cells.map((cell, row) => amountOf(cell, units?.[row])));
   const days = amounts ? undefined : ifMost(cells.map((cell) => readDay(String(cell))));
-  return { name, cells, amounts, days };
+  return { name, cells, units, amounts, days };
 }
 
 const only = <T>(values: T[]): T | undefined =>
   new Set(values).size === 1 ? values[0] : undefined;
 
 export function typeColumns(
-  columns: { name: string; cells: Cell[] }[],
+  columns: Written[],
   conventions: Conventions,
   separator?: string,
 ): TypedColumn[] {
-  const parsed = columns.map(({ name, cells }) => parseColumn(name, cells));
+  const parsed = columns.map(parseColumn);
   const mark =
     conventions.decimal ??
     only(parsed.flatMap(({ amounts = [] }) => provenMarks(amounts))) ??
@@ -59,19 +64,20 @@ export function typeColumns(
     const { name, cells, amounts, days } = column;
     if (cells.includes(UNCALCULATED)) {
       const fix = "Open the file in a spreadsheet program, and save it again.";
-      return asText(column, `has formulas that were saved without their results. ${fix}`);
+      return asUnreadable(column, `has formulas that were saved without their results. ${fix}`);
     }
     const values = amounts ?? days;
-    if (!values) return asWords(column, index === 0);
+    if (!values) return withQuantities(asWords(column, index === 0), mark);
     if (isDayCount(column)) return fromDayCounts(column);
     const stray = cells.find((cell, row) => !values[row] && !isMissing(cell));
     if (stray !== undefined) {
       const what = FAILED_FORMULA.test(String(stray)) ? "the failed formula " : "";
       const among = amounts ? "numbers" : "dates";
-      return asText(
+      const text = asText(
         column,
         `has ${what}"${stray}" among its ${among}. Correct or empty that cell.`,
       );
+      return amounts ? withQuantities(text, mark) : text;
     }
     const typed = amounts ? asNumbers(column, amounts, mark) : asDates(column, days!, order);
     const empty = typed.type === "text" ? 0 : typed.cells.filter((cell) => cell === null).length;
@@ -80,8 +86,25 @@ export function typeColumns(
   });
 }
 
-function asText({ name, cells }: Parsed, trouble?: string): TypedColumn {
-  const texts = cells.map((cell) => (cell === null ? null : String(cell)));
+function withQuantities(column: TypedColumn, mark: DecimalMark): TypedColumn {
+  const texts = column.cells.map((cell) => (isMissing(cell) ? null : String(cell)));
+  if (texts.some((text) => FAILED_FORMULA.test(text ?? ""))) return column;
+  const quantities = quantitiesOf(column.name, texts, mark);
+  return quantities ? { ...column, quantities } : column;
+}
+
+const asUnreadable = (column: Parsed, trouble: string): TypedColumn => ({
+  ...asText(column, trouble),
+  isUnreadable: true,
+});
+
+function withUnit(cell: Cell, unit?: string): string {
+  if (unit === "%") return `${Number((Number(cell) * 100).toPrecision(13))}%`;
+  return unit ? `${cell} ${unit}` : String(cell);
+}
+
+function asText({ name, cells, units }: Parsed, trouble?: string): TypedColumn {
+  const texts = cells.map((cell, row) => (cell === null ? null : withUnit(cell, units?.[row])));
   const doubt = trouble && `The column ${name} ${trouble}`;
   return { name, type: "text", cells: texts, assumed: [], ...(doubt && { doubt }) };
 }
@@ -144,6 +167,12 @@ function asNumbers(
   ) {
     return asText(column, "has a % sign on only some of its numbers. Write them all alike.");
   }
+  if (units[0] === "m" && amounts.some((one) => one && !one.unit && one.point !== 0)) {
+    return asText(
+      column,
+      "has an m, for metres or millions, on only some of its numbers. Write them all alike.",
+    );
+  }
   const proven = provenMarks(amounts);
   const [mark = usual] = proven;
   const open = amounts.findIndex((one) => one?.point && one.comma && one.point !== one.comma);
@@ -171,7 +200,10 @@ function asDates(column: Parsed, days: (Day | undefined)[], usual?: DateOrder): 
   const open = days.findIndex((day) => day?.dmy && day.mdy && day.dmy !== day.mdy);
   if (open >= 0 && !order) {
     const fix = proven.length > 1 ? "Write them all alike." : "Add --dates dmy or --dates mdy.";
-    return asText(column, `has "${cells[open]}", where the day or the month may be first. ${fix}`);
+    return asUnreadable(
+      column,
+      `has "${cells[open]}", where the day or the month may be first. ${fix}`,
+    );
   }
   const values = days.map((day) => day?.[order ?? "dmy"] ?? day?.mdy ?? day?.dmy ?? null);
   const assumed = open >= 0 ? [`"${cells[open]}" in ${name} is ${values[open]}.`] : [];

@@ -1,5 +1,5 @@
 // Dates as people type them, turned into 2024-03-31, which sorts and which SQLite understands.
-import type { Conventions } from "./table.ts";
+import { FOOTNOTE_MARKS, type Conventions } from "./table.ts";
 
 export type DateOrder = NonNullable<Conventions["dates"]>;
 
@@ -24,8 +24,9 @@ function iso(year: string, month: number | string, day: string): string | undefi
   return date.getUTCDate() === Number(day) && /^\d{4}-\d\d-\d\d$/.test(text) ? text : undefined;
 }
 
-export function readDay(written: string): Day | undefined {
-  if (written.length > 50 || written.length < 6) return undefined;
+export function readDay(cell: string): Day | undefined {
+  if (cell.length > 50 || cell.length < 6) return undefined;
+  const written = cell.replace(FOOTNOTE_MARKS, "");
   const [clock = "", hours, minutes, seconds = "00", half] = TIME.exec(written) ?? [];
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : hours;
   const time = clock ? ` ${two(hour)}:${minutes}:${seconds}`.replace(" 00:00:00", "") : "";

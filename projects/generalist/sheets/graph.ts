@@ -50,6 +50,7 @@ export const SheetState = new StateSchema({
   result: z.string().optional(),
   /** The result, if it is one value or one list. */
   value: z.string().optional(),
+  assumed: z.array(z.string()).default([]),
 });
 type State = typeof SheetState.State;
 
@@ -78,6 +79,7 @@ export function buildSheetGraph(model: BaseChatModel, tables: Table[]) {
       const result = describeRows(found);
       return {
         result,
+        assumed: found.assumed ?? [],
         value: found.columns.length === 1 && !result.includes("…") ? result : undefined,
       };
     } catch (error) {

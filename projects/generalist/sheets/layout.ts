@@ -5,8 +5,11 @@ import type { Cell, Grid, Range } from "./table.ts";
 import { findTotals } from "./totals.ts";
 
 export interface Block {
+  /** What tells it from the other tables on its sheet. */
+  title?: string;
   headings: Cell[];
   rows: Cell[][];
+  units: ((string | undefined)[] | undefined)[];
   assumed: string[];
 }
 
@@ -16,6 +19,14 @@ interface Line {
   cells: Cell[];
   filled: Cell[];
   isAfterGap: boolean;
+}
+
+interface Headed {
+  titles: Line[];
+  headings: Cell[];
+  /** The one or two lines that the headings came from. */
+  header: Line[];
+  body: Line[];
 }
 
 const TITLE_LINES = 50;
@@ -34,10 +45,12 @@ export function findBlocks(grid: Grid): Block[] {
   const blocks: Block[] = [];
   while (lines.length > 0 && blocks.length < MAX_TABLES) {
     const assumed: string[] = [];
-    const { headings, body } = takeHeader(lines, grid, assumed);
-    const end = startOfNextTable(body, headings);
-    blocks.push(tidyBody(headings, body.slice(0, end), grid, assumed));
-    lines = body.slice(end);
+    const header = takeHeader(lines, grid, assumed);
+    const end = startOfNextTable(header);
+    const block = tidyBody({ ...header, body: header.body.slice(0, end) }, grid, assumed);
+    lines = header.body.slice(end);
+    const title = header.titles.at(-1)?.filled.join(" ");
+    blocks.push(blocks.length > 0 || lines.length > 0 ? { ...block, title } : block);
   }
   if (lines.length > 0) {
     throw new WorkbookError(
@@ -113,13 +126,10 @@ function findHeader(top: Line[], grid: Grid): number {
   return top.findIndex((line, index) => !isTitle(line, index));
 }
 
-function takeHeader(
-  lines: Line[],
-  grid: Grid,
-  assumed: string[],
-): { headings: Cell[]; body: Line[] } {
+function takeHeader(lines: Line[], grid: Grid, assumed: string[]): Headed {
   const index = findHeader(lines.slice(0, TITLE_LINES), grid);
   const [header, next] = lines.slice(index, index + 2);
+  const titles = lines.slice(0, index);
   if (index > 0) assumed.push(`What is above row ${header.number} is a title.`);
 
   const values = header.cells.flatMap((cell, at) =>
@@ -131,12 +141,12 @@ function takeHeader(
     values.every((at) => shapeOf(header.cells[at]) === shapeOf(next.cells[at]))
   ) {
     assumed.push(`Row ${header.number} is data, and the columns have no headings.`);
-    return { headings: header.cells.map(() => null), body: lines.slice(index) };
+    return { titles, header: [], headings: header.cells.map(() => null), body: lines.slice(index) };
   }
   const groups = spansIn(header, grid);
   const hasSubheadings = next && next.filled.every((cell) => shapeOf(cell) !== "number");
   if (groups.length === 0 || !hasSubheadings) {
-    return { headings: header.cells, body: lines.slice(index + 1) };
+    return { titles, header: [header], headings: header.cells, body: lines.slice(index + 1) };
   }
   assumed.push(`Rows ${header.number} and ${next.number} together are the headings.`);
   const length = Math.max(header.cells.length, next.cells.length);
@@ -144,23 +154,35 @@ function takeHeader(
     const group = groups.find(({ left, right }) => left <= at && at <= right);
     return [...new Set([header.cells[group?.left ?? at], next.cells[at]])].join(" ").trim() || null;
   });
-  return { headings, body: lines.slice(index + 2) };
+  return { titles, header: [header, next], headings, body: lines.slice(index + 2) };
 }
 
-const repeats = ({ cells }: Line, headings: Cell[]): boolean =>
-  headings.some(Boolean) && headings.every((heading, at) => heading === (cells[at] ?? null));
+const repeats = ({ cells }: Line, header: Line[]): boolean =>
+  header.some((line) => line.cells.every((heading, at) => heading === (cells[at] ?? null)));
 
-/** After a gap, labels where there were numbers are the headings of another table. */
-function startOfNextTable(body: Line[], headings: Cell[]): number {
+/** After a gap or a title, labels where there were numbers are the headings of another table. */
+function startOfNextTable({ body, header: firstHeader, titles }: Headed): number {
   const sample = body.find(({ filled }) => filled.length > 1)?.cells ?? [];
   const numeric = sample.flatMap((cell, at) => (kindOf(cell) === "number" ? [at] : []));
   const start = body.findIndex((line, index) => {
-    if (!line.isAfterGap || index === 0) return false;
-    const at = line.filled.length === 1 ? index + 1 : index;
+    if (index === 0 || !(line.isAfterGap || line.filled.length === 1)) return false;
+    let at = index;
+    while (body[at]?.filled.length === 1 && at < index + 3) at++;
     const header = body[at];
     const first = body[at + 1];
-    if (!first || header.filled.length < 2 || !isLabels(header) || repeats(header, headings))
-      return false;
+    if (!first || header.filled.length < 2 || repeats(header, firstHeader)) return false;
+    // Years may head columns, and a table of words has no numbers to go by. Then the layout tells.
+    const isTitled =
+      titles.length > 0 && line.isAfterGap && at > index && body[0].filled.length > 1;
+    if (
+      isTitled &&
+      header.filled.every((cell) => shapeOf(cell) === "year" || shapeOf(cell) === "text")
+    )
+      return (
+        numeric.length === 0 ||
+        numeric.some((column) => shapeOf(header.cells[column]) !== shapeOf(sample[column]))
+      );
+    if (!isLabels(header)) return false;
     const across = numeric.filter((column) => header.cells[column] != null);
     return (
       numeric.length > 0 &&
@@ -181,8 +203,10 @@ const isUnits = (line: Line, next: Line): boolean =>
 /** Footnotes are the last lines, narrower than the table and without values. -1 if there are none. */
 function startOfFootnotes(body: Line[], width: number): number {
   const tail = body.findLastIndex((line) => !isLabels(line) || line.filled.length >= width) + 1;
+  const last = body.slice(Math.max(0, tail - 20), tail);
   const holdsValues = (at: number) =>
-    (kindOf(body[tail - 1]?.cells[at] ?? null) ?? "text") !== "text";
+    last.filter(({ cells }) => (kindOf(cells[at] ?? null) ?? "text") !== "text").length * 2 >
+    last.length;
   const misfits = body
     .slice(tail)
     .filter(({ cells }) => cells.some((cell, at) => kindOf(cell) && holdsValues(at)));
@@ -193,33 +217,82 @@ function startOfFootnotes(body: Line[], width: number): number {
   );
 }
 
-function tidyBody(headings: Cell[], lines: Line[], grid: Grid, assumed: string[]): Block {
-  const body = lines.filter((line) => !repeats(line, headings));
+/**
+ * Tables below each other that have the same headings become one. The title above each header stays
+ * as a line of its own, to head its rows, unless it is the same on every page.
+ */
+function joinRepeats({ titles, header, body }: Headed): { lines: Line[]; sections: Set<Line> } {
+  const lines: Line[] = [];
+  const above = [titles];
+  const starts = [0];
+  for (const line of body) {
+    if (!repeats(line, header)) lines.push(line);
+    else if (lines.length > starts.at(-1)!) {
+      const isTitle = (one: Line, at: number) =>
+        one.filled.length === 1 || (one.isAfterGap && lines.length - at <= titles.length);
+      let start = lines.length;
+      while (start > starts.at(-1)! + 1 && isTitle(lines[start - 1], start - 1)) {
+        if (lines[--start].isAfterGap) break;
+      }
+      above.push(lines.splice(start));
+      starts.push(lines.length);
+    }
+  }
+  const textOf = ({ filled }: Line): string => filled.join(" ");
+  const isOwn = (line: Line) => !above.every((all) => all.map(textOf).includes(textOf(line)));
+  const sections = new Set<Line>();
+  if (!above.slice(1).flat().some(isOwn)) return { lines, sections };
+  for (const [part, start] of [...starts.entries()].reverse()) {
+    const own = above[part].filter(isOwn).slice(-Math.max(1, above[1].length));
+    const cells = [own.map(textOf).join(", ") || null];
+    const section = { number: own[0]?.number ?? 0, cells: [], filled: cells, isAfterGap: true };
+    sections.add(section);
+    lines.splice(start, 0, section);
+  }
+  return { lines, sections };
+}
+
+function tidyBody(table: Headed, grid: Grid, assumed: string[]): Block {
+  const { headings } = table;
+  const { lines: body, sections } = joinRepeats(table);
   const width = Math.max(headings.filter(Boolean).length, body[0]?.filled.length ?? 0);
   const isLone = (line: Line): boolean => width > 1 && line.filled.length === 1 && isLabels(line);
-  const leaveOut = ({ number, filled }: Line, what: string): void =>
-    void assumed.push(
-      `Row ${number} ("${String(filled[0]).slice(0, 30)}") is ${what}, and is left out.`,
-    );
+  const nameOf = ({ number, filled }: Line) =>
+    `Row ${number} ("${String(filled[0]).slice(0, 30)}")`;
+  const leaveOut = (line: Line, what: string): void =>
+    void assumed.push(`${nameOf(line)} is ${what}, and is left out.`);
 
   if (body.length > 1 && isUnits(body[0], body[1])) leaveOut(body.shift()!, "a row of units");
   const footnote = startOfFootnotes(body, width);
   if (footnote > 0) for (const line of body.splice(footnote)) leaveOut(line, "a note");
 
-  const hasSections =
-    width > 2 && body.length > 1 && isLone(body[0]) && !/^#/.test(String(body[0].filled[0]));
+  // In two columns, a lone label may only lack its value. A gap above each one shows a section.
+  const lone = body.filter(isLone);
+  const isSpaced = lone.length > 1 && lone.slice(1).every(({ isAfterGap }) => isAfterGap);
+  if (
+    body.length > 1 &&
+    (width > 2 || isSpaced) &&
+    isLone(body[0]) &&
+    !/^#/.test(String(body[0].filled[0]))
+  )
+    for (const line of lone) sections.add(line);
+  const hasSections = sections.size > 0;
   if (hasSections)
     assumed.push('Rows with one label head the rows below: see the column "section".');
-  const totals = findTotals(body.map(({ cells }) => cells));
+  const { totals, doubtful } = findTotals(body.map(({ cells }) => cells));
   const rows: Cell[][] = [];
+  const units: Block["units"] = [];
   let section: Cell = null;
   for (const [index, line] of body.entries()) {
     if (isLone(line) && isComment(line)) leaveOut(line, "a note");
-    else if (hasSections && isLone(line)) section = line.filled[0];
+    else if (sections.has(line)) section = line.filled[0];
     else if (totals.has(index)) leaveOut(line, "a total");
     else {
       if (grid.separator) checkWidth(line, headings, grid, assumed);
+      if (doubtful.has(index)) assumed.push(`${nameOf(line)} may be a total, but is kept as data.`);
+      const own = grid.units?.[line.number - 1];
       rows.push(hasSections ? [section, ...line.cells] : line.cells);
+      units.push(hasSections && own ? [undefined, ...own] : own);
     }
   }
   const first = body[0]?.number;
@@ -227,7 +300,7 @@ function tidyBody(headings: Cell[], lines: Line[], grid: Grid, assumed: string[]
   if (grid.merged.some(({ top, bottom }) => bottom > top && top + 1 >= first && top < last)) {
     assumed.push("A merged cell counts in every row that it covers.");
   }
-  return { headings: hasSections ? ["section", ...headings] : headings, rows, assumed };
+  return { headings: hasSections ? ["section", ...headings] : headings, rows, units, assumed };
 }
 
 function checkWidth(

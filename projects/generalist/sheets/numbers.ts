@@ -32,6 +32,10 @@ const SIGNS: Record<string, string> = {
   INR: "₹",
 };
 
+/** One name for a currency that has several. */
+export const usualSign = (unit: string): string =>
+  Object.hasOwn(SIGNS, unit) ? SIGNS[unit] : unit;
+
 export function readAmount(written: string): Amount | undefined {
   if (written.length > 40) return undefined;
   const text = written.normalize("NFKC").replace(/[−–]/g, "-").replace(/^'/, "");
@@ -41,7 +45,9 @@ export function readAmount(written: string): Amount | undefined {
   const { lead, before, sign, digits, power = "", after, trail } = parts;
   // 007 and a card's 16 digits are names: arithmetic would change them.
   if (/^0\d|^\d{16,}$/.test(digits) || (lead + sign + trail).length > 1) return undefined;
-  const unit = before ?? after ?? "";
+  // In £1.2m, the m is no unit.
+  if (before && after && !/^[A-Z]{3}$/.test(after)) return undefined;
+  const unit = after ?? before ?? "";
   const valueWith = (mark: DecimalMark): number | undefined => {
     if (!DIGITS[mark].test(digits)) return undefined;
     const plain = digits.replace(mark === "point" ? /[^\d.]/g : /[^\d,]/g, "").replace(",", ".");
@@ -52,7 +58,7 @@ export function readAmount(written: string): Amount | undefined {
   const amount = {
     point: valueWith("point"),
     comma: valueWith("comma"),
-    unit: SIGNS[unit] ?? unit,
+    unit: usualSign(unit),
   };
   return amount.point === undefined && amount.comma === undefined ? undefined : amount;
 }

@@ -2,8 +2,9 @@
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { packageFolder } from "../extras/index.ts";
 import { runInJail, type Limits } from "../sandbox/jail.ts";
+import { checkColumnUse, QueryError, withNumberColumns } from "./column-use.ts";
 import { MONTHS } from "./dates.ts";
-import type { Cell, Column, Table } from "./table.ts";
+import type { Cell, Table } from "./table.ts";
 
 const LIMITS: Limits = { seconds: 20, megabytes: 512, characters: 100_000 };
 const FEW_VALUES = 6;
@@ -12,10 +13,11 @@ const MAX_DESCRIPTION = 5000;
 export interface Rows {
   columns: string[];
   rows: Cell[][];
+  /** How text was read, where the query calculates with it. */
+  assumed?: string[];
 }
 
-/** A fault in the query, which another query may avoid. */
-export class QueryError extends Error {}
+export { QueryError };
 
 const quoted = (value: Cell): string => `'${String(value).slice(0, 40).replaceAll("'", "''")}'`;
 
@@ -94,18 +96,18 @@ export async function runQuery(tables: Table[], sql: string): Promise<Rows> {
   const used = tables.filter(({ name }) => words.has(name));
   if (used.length === 0)
     throw new QueryError(`Select FROM ${tables.map(({ name }) => name).join(" or ")}.`);
-  for (const column of used.flatMap(({ columns }) => columns)) refuseDoubt(column, bare, words);
+  const { sql: checked, assumed } = checkColumnUse(used, sql);
   refuseUnknownValues(used, sql);
 
   // SQLite takes a misspelt "name" for a string. In backticks it has to be a column.
   const names = new Set(used.flatMap((table) => [table, ...table.columns].map(({ name }) => name)));
-  const code = sql.replace(/'(?:[^']|'')*'|(=\s*)?"([^"`]*)"/g, (all, equals, name) =>
+  const code = checked.replace(/'(?:[^']|'')*'|(=\s*)?"([^"`]*)"/g, (all, equals, name) =>
     name === undefined || (equals && !names.has(name)) ? all : `${equals ?? ""}\`${name}\``,
   );
   const job = {
     code,
     name: "query",
-    tables: used,
+    tables: used.map(withNumberColumns),
     limits: LIMITS,
     engine: await packageFolder("sql"),
   };
@@ -119,20 +121,7 @@ export async function runQuery(tables: Table[], sql: string): Promise<Rows> {
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  return { columns, rows };
-}
-
-/** SQLite would add up "about 5" as 0 without a word. Only the file's owner can mend that. */
-function refuseDoubt({ name, doubt }: Column, sql: string, words: Set<string>): void {
-  if (!doubt || !words.has(name)) return;
-  const onlyCounted = new RegExp(`count\\((distinct )?${name}\\)|${name} = ''`, "gi");
-  const isCode = doubt.includes("among its numbers");
-  const rest = isCode
-    ? sql.replace(onlyCounted, "").replace(new RegExp(`^\\s*select ${name} from`, "i"), "")
-    : sql;
-  if (rest.toLowerCase().match(new RegExp(NAME, "gu"))?.includes(name)) {
-    throw new WorkbookError(doubt, "No answer is given from a column that may be misread.");
-  }
+  return { columns, rows, ...(assumed.length > 0 && { assumed }) };
 }
 
 /** Each text that a query compares a column with, by =, != or IN. */

@@ -44,7 +44,7 @@ export function readSpreadsheet(
   const spreadsheet: Spreadsheet = { tables: [], assumed: grids.flatMap(({ assumed }) => assumed) };
   const tableNames = new Set<string>();
   for (const grid of grids) {
-    for (const { headings, rows, assumed } of findBlocks(grid)) {
+    for (const { title, headings, rows, units, assumed } of findBlocks(grid)) {
       if (rows.length === 0) continue;
       const length = rows.reduce((most, row) => Math.max(most, row.length), headings.length);
       if (length > MAX_COLUMNS || length * rows.length > MAX_CELLS) {
@@ -53,17 +53,23 @@ export function readSpreadsheet(
       }
       const columnNames = new Set<string>();
       const written = Array.from({ length }, (_, at) => rows.map((row) => row[at] ?? null))
-        .map((cells, at) => ({ cells, heading: String(headings[at] ?? "") }))
-        .filter(({ cells, heading }) => heading || cells.some((cell) => cell !== null))
-        .map(({ cells, heading }, at) => ({
+        .map((cells, at) => ({
           cells,
+          units: units.map((row) => row?.[at]),
+          heading: String(headings[at] ?? ""),
+        }))
+        .filter(({ cells, heading }) => heading || cells.some((cell) => cell !== null))
+        .map(({ heading, ...column }, at) => ({
+          ...column,
           name: sqlName(heading, `column_${at + 1}`, columnNames),
         }));
-      const columns = typeColumns(written, conventions, grid.separator);
-      const table = sqlName(grid.name, "sheet", tableNames);
+      const columns = typeColumns(written, conventions, grid.separator).map(
+        ({ cells, assumed, ...column }) => ({ column, cells, assumed }),
+      );
+      const table = sqlName(title ?? grid.name, "sheet", tableNames);
       spreadsheet.tables.push({
         name: table,
-        columns: columns.map(({ name, type, doubt }) => ({ name, type, ...(doubt && { doubt }) })),
+        columns: columns.map(({ column }) => column),
         rows: rows.map((_, row) => columns.map(({ cells }) => cells[row])),
       });
       const notes = [...firstFew(assumed), ...columns.flatMap((column) => column.assumed)];

@@ -17,6 +17,16 @@ export interface Grid {
   merged: Range[];
   /** What separated the values, if the file was text. */
   separator?: string;
+  /** By row and column, the unit that a number's format gives it. */
+  units?: (string | undefined)[][];
+  assumed: string[];
+}
+
+/** The numbers that a column of text stands for, row by row. */
+export interface Quantities {
+  values: (number | null)[];
+  /** Some cells are words, such as "absent". The rest can be sorted, but their sum may be short. */
+  skipsWords: boolean;
   assumed: string[];
 }
 
@@ -25,8 +35,11 @@ export interface Column {
   name: string;
   /** Dates are text, as 2024-03-31 or 2024-03-31 14:05:00. */
   type: "number" | "date" | "text";
-  /** Why it is unsafe to calculate with this column, and how to mend that. */
+  /** Why it is unsafe to calculate with this column, and how to fix that. */
   doubt?: string;
+  /** The doubt holds even for showing a cell as it was written. */
+  isUnreadable?: true;
+  quantities?: Quantities;
 }
 
 export interface Table {
@@ -52,5 +65,7 @@ export const MAX_COLUMNS = 1000;
 
 /** Stands for a formula that was saved without its result. */
 export const UNCALCULATED = "#UNCALCULATED";
+
+export const FOOTNOTE_MARKS = /(\[\w{1,3}\]|[*†‡])+$/;
 
 export const tidyText = (text: string): string | null => tidyValue(text.normalize("NFC")) || null;

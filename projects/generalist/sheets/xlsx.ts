@@ -5,7 +5,7 @@ import { SaxesParser } from "saxes";
 import { decodeBytes } from "../../../lib/kit/system/decode.ts";
 import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { formatBytes } from "../../../lib/kit/system/meter.ts";
-import { excelDate } from "./dates.ts";
+import { applyFormat, readFormat, type NumberFormat } from "./formats.ts";
 import { MAX_CELLS, MAX_COLUMNS, tidyText, UNCALCULATED } from "./table.ts";
 import type { Cell, Grid, Range } from "./table.ts";
 
@@ -23,8 +23,7 @@ type Walk = (part: string | undefined, visit: Visitor) => void;
 
 interface Workbook {
   strings: string[];
-  /** For each style, what its number format shows. */
-  styles: ("number" | "date" | "time")[];
+  styles: NumberFormat[];
   startsIn1904: boolean;
 }
 
@@ -131,9 +130,6 @@ function readStrings(walk: Walk, part?: string): string[] {
   return strings;
 }
 
-const BUILT_IN_DATES = /^(1[4-7]|22|2[7-9]|3[01456]|5[0-8])$/;
-const BUILT_IN_TIMES = /^(1[89]|2[01]|3[23]|4[57])$/;
-
 function readStyles(walk: Walk, part?: string): Workbook["styles"] {
   const formats = new Map<string | undefined, string>();
   const ids = [] as string[];
@@ -142,15 +138,7 @@ function readStyles(walk: Walk, part?: string): Workbook["styles"] {
     if (tag === "numFmt" && parent === "numFmts") formats.set(numFmtId, formatCode);
     if (tag === "xf" && parent === "cellXfs") ids.push(numFmtId);
   });
-  return ids.map((id) => {
-    const format = formats.get(id);
-    if (!format)
-      return BUILT_IN_DATES.test(id) ? "date" : BUILT_IN_TIMES.test(id) ? "time" : "number";
-    if (/\[[hms]+\]/i.test(format)) return "number"; // A duration, in days.
-    const codes = format.replace(/"[^"]*"|\[[^\]]*\]|[\\_*].|general|standard/gi, "");
-    if (/[#0]/.test(codes.replace(/s\.0+/i, "s"))) return "number";
-    return /[dy]|mmm/i.test(codes) ? "date" : /[hs]/i.test(codes) ? "time" : "number";
-  });
+  return ids.map((id) => readFormat(id, formats.get(id)));
 }
 
 /** "AB12" as [11, 27]. */
@@ -188,6 +176,8 @@ function readCells(
       const cells = (grid.rows[place[0]] ??= []);
       claim(Math.max(1, column + 1 - cells.length), column);
       cells[column] = value;
+      const unit = workbook.styles[Number(attributes.s ?? 0)]?.unit;
+      if (unit && typeof value === "number") ((grid.units ??= [])[place[0]] ??= [])[column] = unit;
     } else if (tag === "row") {
       [row, column] = [Number(attributes.r ?? row + 2) - 1, -1];
       if (isTrue(attributes.hidden) && grid.rows[row]) hidden++;
@@ -210,8 +200,6 @@ function valueOf(saved: string, { t: type = "n", s: style }: Attributes, workboo
   if (type === "s") return tidyText(unescaped(workbook.strings[Number(saved)] ?? ""));
   if (type === "b") return isTrue(saved) ? "TRUE" : "FALSE";
   if (type !== "n" || !Number.isFinite(Number(saved))) return tidyText(unescaped(saved));
-  const shows = workbook.styles[Number(style ?? 0)] ?? "number";
-  const days = Number(saved);
-  if (shows === "number" || days < 0 || days > 2_958_465) return days;
-  return excelDate(days, workbook.startsIn1904);
+  const format = workbook.styles[Number(style ?? 0)] ?? { shows: "number" };
+  return applyFormat(Number(saved), format, workbook.startsIn1904);
 }

@@ -29,8 +29,12 @@ const sample = (name) =>
     name,
   );
 
+const fixture = (name) =>
+  readSpreadsheet(readFileSync(new URL(`fixtures/${name}`, import.meta.url)), name);
+const query = async ({ tables }, sql) => describeRows(await runQuery(tables, sql));
+
 /** A workbook of one sheet. A cell is a number, a text, or the rest of its XML. */
-function xlsx(rows, { merged = [] as string[], book = "" } = {}) {
+function xlsx(rows, { merged = [] as string[], book = "", formats = [] as string[] } = {}) {
   const cell = (value) =>
     value === null
       ? "<c/>"
@@ -46,7 +50,8 @@ function xlsx(rows, { merged = [] as string[], book = "" } = {}) {
     "xl/_rels/workbook.xml.rels": relations(["worksheet", "/xl/s.xml"], ["styles", "styles.xml"]),
     "xl/workbook.xml": `<workbook>${book}<sheet name="S" r:id="worksheet"/></workbook>`,
     "xl/styles.xml":
-      '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
+      `<styleSheet><numFmts>${formats.map((code, at) => `<numFmt numFmtId="${164 + at}" formatCode='${code}'/>`).join("")}</numFmts>` +
+      `<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/>${formats.map((_, at) => `<xf numFmtId="${164 + at}"/>`).join("")}</cellXfs></styleSheet>`,
     "xl/s.xml": `<worksheet>${rows.map((row) => `<row>${row.map(cell).join("")}</row>`).join("")}${merged.map((ref) => `<mergeCell ref="${ref}"/>`).join("")}</worksheet>`,
   };
   const zip = zipSync(
@@ -262,6 +267,209 @@ describe("workbooks", () => {
       () => readSpreadsheet(Buffer.from("PK\x03\x04broken"), "t.xlsx"),
       /cannot be read as a workbook/,
     );
+  });
+});
+
+describe("text that stands for numbers", () => {
+  const read = (cells) => csv(`name\tv\n${cells.map((cell, at) => `r${at}x\t${cell}`).join("\n")}`);
+  const numbers = (...cells) => read(cells).tables[0].columns[1].quantities?.values;
+
+  test("is read only if the whole column can be read in one way", () => {
+    assert.deepEqual(numbers("1:30:00", "-0:15:00", "n/a"), [1.5, -0.25, null]);
+    assert.deepEqual(numbers("1:30 pm", "12:15 am"), [13.5, 0.25]);
+    assert.deepEqual(numbers("£1.2m", "£850,000", "£3 bn"), [1.2e6, 850e3, 3e9]);
+    assert.deepEqual(numbers("1,5k", "900", "12"), [1500, 900, 12]);
+    assert.deepEqual(numbers("1 day", "14 days"), [1, 14]);
+    assert.deepEqual(numbers("2nd", "11th (q)", "DNF"), [2, 11, null]);
+    assert.deepEqual(numbers("157 (48)", "90[2]", "8*"), [157, 90, 8]);
+    for (const cells of [
+      ["59:10", "1:02:03"],
+      ["2 GB", "300 MB"],
+      ["2 dozen", "5", "7"],
+      ["1h 30m", "45m"],
+      ["5 (kg)", "7 (lb)"],
+      ["$2K", "€3K"],
+      ["10-20", "5-9"],
+    ]) {
+      assert.equal(numbers(...cells), undefined, cells.join());
+    }
+  });
+
+  test("any time on a clock comes back as its hours", () => {
+    const property = fc.property(fc.array(fc.nat(9999), { minLength: 1, maxLength: 4 }), (all) => {
+      const cells = all.map(
+        (one) => `${Math.floor(one / 60)}:${String(one % 60).padStart(2, "0")}`,
+      );
+      assert.deepEqual(
+        numbers(...cells)!.map((hours) => Math.round(hours! * 60)),
+        all,
+      );
+    });
+    fc.assert(property, { seed: 22, numRuns: 50 });
+  });
+
+  test("is added and sorted by its value, and shown as it was written", async () => {
+    assert.deepEqual(await runQuery(read(["7:30", "8:45"]).tables, "SELECT SUM(v) AS n FROM t"), {
+      columns: ["n"],
+      rows: [[16.25]],
+      assumed: ['t: "7:30" in v counts as 7.5, in the unit of its first part.'],
+    });
+    const towns = read(["1.2M", "850K", "95K"]);
+    assert.equal(await query(towns, "SELECT v FROM t ORDER BY t.v DESC LIMIT 1"), "1.2M");
+    assert.equal(await query(towns, 'SELECT COUNT(v) FROM t WHERE "v" > 100000'), "2");
+    assert.equal(await query(towns, "SELECT v AS size FROM t ORDER BY size LIMIT 1"), "95K");
+    assert.equal(await query(towns, "SELECT v FROM t ORDER BY 1 LIMIT 1"), "95K");
+  });
+
+  test("is refused where it has no value", async () => {
+    const sizes = read(["2 GB", "300 MB"]);
+    for (const sql of [
+      "SUM(v) FROM t",
+      "MAX(v) FROM t",
+      "v * 2 FROM t",
+      "AVG(CAST(v AS REAL)) FROM t",
+      "name FROM t ORDER BY v",
+      "name FROM t WHERE v BETWEEN 1 AND 5",
+      "SUM(x) FROM (SELECT v AS x FROM t)",
+    ]) {
+      await assert.rejects(query(sizes, `SELECT ${sql}`), /"2 GB".*cannot be added or sorted/, sql);
+    }
+    await assert.rejects(query(read(["4", "five", "6"]), "SELECT SUM(v) FROM t"), /"five"/);
+    await assert.rejects(query(read(["a", "b"]), "SELECT SUM(v) FROM t"), QueryError);
+    assert.equal(await query(read(["2024-11", "2025-02"]), "SELECT MAX(v) FROM t"), "2025-02");
+  });
+});
+
+describe("number formats", () => {
+  const formatted = (formats, values) =>
+    xlsx(
+      [
+        ["a", "v"],
+        ...values.map((value, at) => [
+          "x",
+          { xml: `s="${2 + (at % formats.length)}"><v>${value}</v>` },
+        ]),
+      ],
+      { formats },
+    );
+
+  test("two units are not added", async () => {
+    await assert.rejects(
+      query(fixture("costs.xlsx"), "SELECT SUM(cost) FROM data"),
+      /mixes \$ and ¥/,
+    );
+    assert.match(
+      formatted(['0.0 "kg"', '0 "lb"'], [1, 2]).tables[0].columns[1].doubt!,
+      /kg and lb/,
+    );
+  });
+
+  test("one unit is stated, however it is written", () => {
+    assert.match(fixture("rates.xlsx").assumed.join(), /15% is 0.15/);
+    const euros = formatted(
+      ["#,##0.00 [$EUR]", "[$€-407] 0;[Red](0)", '"€"0,"K"'],
+      [1.234, 5, 9000],
+    );
+    assert.deepEqual(
+      [euros.assumed, euros.tables[0].rows.map((row) => row[1])],
+      [["s: v is in €."], [1.234, 5, 9000]],
+    );
+    assert.deepEqual(formatted(['0"%"'], [15, 5]).assumed, ["s: v is in per cent."]);
+  });
+
+  test("a duration is added in hours", async () => {
+    assert.equal(await query(fixture("hours.xlsx"), "SELECT SUM(hours) FROM data"), "15.5");
+    const [{ rows }] = formatted(["h:mm", "[mm]:ss.0"], [1.25, 90.5 / 86400, -0.5]).tables;
+    assert.deepEqual(
+      rows.map((row) => row[1]),
+      ["30:00:00", "00:01:30.5", "-12:00:00"],
+    );
+  });
+});
+
+describe("stacked tables", () => {
+  const years = (a, b) => [
+    [a, "North", 10],
+    [a, "South", 20],
+    [b, "North", 7],
+    [b, "South", 9],
+  ];
+
+  test("with the same headings become one, with their titles in a column", () => {
+    assert.deepEqual(fixture("stack.xlsx").tables[0].rows, years("Year 2024", "Year 2023"));
+    const [head, one, two] = ["Shop,Sales\n", "North,10\nSouth,20\n", "North,7\nSouth,9\n"];
+    for (const [text, rows] of [
+      [`2024\n${head}${one}2023\n${head}${two}`, years(2024, 2023)],
+      [
+        `Report\n\nMay\n${head}${one}Total,30\n\nJune\n\n${head}${two}Total,16`,
+        years("May", "June"),
+      ],
+      [`Year:,2024\n${head}${one}\nYear:,2023\n${head}${two}`, years("Year: 2024", "Year: 2023")],
+      [`${head}May,\n${one}\nJune,\n${two}`, years("May", "June")],
+      [`Report\n${head}${one}\nReport\n${head}${two}`, years(0, 0).map((row) => row.slice(1))],
+    ] as const) {
+      assert.deepEqual(
+        csv(text).tables.map((table) => table.rows),
+        [rows],
+        text,
+      );
+    }
+  });
+
+  test("with other headings are named by their titles", () => {
+    for (const text of [
+      "Staff\nName,Age\nAl,30\nBo,41\nVans\nMake,Seats\nKia,3",
+      "Staff\nName,Job\nAl,cook\nBo,clerk\n\nVans\nMake,Colour\nKia,red",
+    ]) {
+      assert.deepEqual(
+        csv(text).tables.map(({ name, rows }) => `${name} ${rows.length}`),
+        ["staff 2", "vans 1"],
+      );
+    }
+  });
+});
+
+describe("totals", () => {
+  const kept = (text) =>
+    csv(text.replaceAll(" / ", "\n"))
+      .tables[0].rows.map(([label]) => label)
+      .join(" ");
+
+  test("a label that does not add up is data", async () => {
+    const films = csv(
+      "Title,Director,Gross\nAlpha,Kim,10\nTotal Recall,,20\nBeta,Lee,7\nMean Girls,,9\nGamma,Ray,1",
+    );
+    assert.equal(await query(films, "SELECT SUM(gross) FROM t"), "47");
+    assert.match(
+      csv("Firm,Sales\nShell,3\nEni,4\nTotal,20").assumed.join(),
+      /"Total"\) may be a total, but is kept/,
+    );
+  });
+
+  test("a row that adds up is a total, whatever its label", () => {
+    for (const text of [
+      "k,v / a,12.5 / b,40.2 / c,7 / d,3 / 合計,62.7",
+      "k,v / a,10 / b,20 / North,30 / c,5 / d,15 / South,20 / All,50",
+      "k,v / a,10 / b,20 / North,30 / c,5 / d,15 / South,20 / Total,50",
+      "k,v,w / a,11,4 / b,12,9 / East,23,13 / c,1,1 / d,30,2",
+      "k,j,v / a,x,10 / b,y,20 / North,,30 / c,x,5 / d,y,4",
+      "k,v / World,1234 / a,1000 / b,200 / c,30 / d,4",
+      "k,v / North,30 / a,10 / b,20 / South,20 / c,5 / d,15",
+      "k,v / a,7:30 / b,8:45 / c,1:00 / d,0:20 / Week,17:35",
+      "k,v / a,33 / b,33 / c,17 / d,16 / Total,100",
+    ]) {
+      assert.equal(kept(text), "a b c d", text);
+    }
+  });
+
+  test("small numbers add up by chance, so that row is kept and named", () => {
+    const { tables, assumed } = csv("k,v\na,10\nb,20\nc,30");
+    assert.deepEqual(
+      [tables[0].rows.length, assumed],
+      [3, ['t: Row 4 ("c") may be a total, but is kept as data.']],
+    );
+    assert.equal(kept("k,v / a,1 / b,2 / c,3 / d,4 / e,5 / f,6"), "a b c d e f");
+    assert.equal(kept("k,v,w / a,100,1 / b,200,2 / c,300,3 / d,400,4"), "a b c d");
   });
 });
 
