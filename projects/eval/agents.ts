@@ -47,8 +47,13 @@ export const AGENTS: Record<string, Entry> = {
     casesFile: GENERALIST_TASKS,
     load: async () => (await import("./generalist.ts")).generalist(),
   },
+  "opening-only": {
+    about: "its baseline: code's opening moves, and then the model may only answer",
+    casesFile: GENERALIST_TASKS,
+    load: async () => (await import("./generalist.ts")).generalist(0),
+  },
   "no-tools": {
-    about: "the generalist's baseline: the same model, with no tools",
+    about: "its other baseline: the same model, with no tools",
     casesFile: GENERALIST_TASKS,
     load: async () => (await import("./generalist.ts")).unaided(),
   },

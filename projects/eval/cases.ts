@@ -7,6 +7,7 @@ import type { ToolDefinition, WantedCall } from "./calls.ts";
 import { answersBeside, fromBfcl, isBfcl } from "./formats/bfcl.ts";
 import { fromGaia, isGaia } from "./formats/gaia.ts";
 import { fromSvamp, isSvamp } from "./formats/svamp.ts";
+import { fromWikiTables, isWikiTables } from "./formats/wikitables.ts";
 import { entriesIn, readText } from "./json-lines.ts";
 
 export interface Case {
@@ -136,7 +137,13 @@ function toCase(
   folder: string,
 ): Case {
   const parsed = Written.safeParse(
-    isGaia(entry) ? fromGaia(entry) : isSvamp(entry) ? fromSvamp(entry) : entry,
+    isGaia(entry)
+      ? fromGaia(entry)
+      : isSvamp(entry)
+        ? fromSvamp(entry)
+        : isWikiTables(entry)
+          ? fromWikiTables(entry)
+          : entry,
   );
   if (!parsed.success) {
     const [issue] = parsed.error.issues;

@@ -180,3 +180,16 @@ test("a SVAMP row is judged by the number that the answer arrives at", () => {
   assert.equal(judge("It is -400"), "the answer gives -400, not 400");
   assert.equal(judge("Many."), "the answer gives no number, not 400");
 });
+
+test("a WikiTableQuestions row brings its table, and wants all of its answers", () => {
+  writeFileSync(join(folder, "crews.csv"), "Boat,Crew\nTern,4\nSkua,4");
+  const [one] = parse({
+    id: "q-1",
+    question: "who?",
+    table: "crews.csv",
+    answers: ["Tern", "Skua"],
+  });
+  assert.deepEqual(one.files, [join(folder, "crews.csv")]);
+  assert.equal(faultIn(one, { answer: "tern, skua", toolCalls: [] }), undefined);
+  assert.match(faultIn(one, { answer: "Tern", toolCalls: [] })!, /is not "Tern, Skua"/);
+});
