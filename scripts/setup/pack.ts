@@ -7,7 +7,7 @@ import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import { parseObject } from "../../lib/kit/system/json.ts";
 import { statusLine } from "../../lib/kit/system/meter.ts";
 import { settings } from "../../lib/kit/system/settings.ts";
-import { isInstalled } from "../../projects/generalist/extras/install.ts";
+import { isInstalled } from "../../lib/kit/services/extras/install.ts";
 import { extractTar } from "./extract-tar.ts";
 import type { Recipe } from "./ollama/modelfile.ts";
 

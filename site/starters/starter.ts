@@ -11,11 +11,11 @@ export interface Starter extends Project {
 
 const CHROMA = "chroma run --host 127.0.0.1 --path workspace/chroma";
 
-/** What a reader must know of a starter that holds this file. */
-const NEEDS: [file: string, note: string][] = [
+/** What a reader must know of a starter that holds this file or folder. */
+const NEEDS: [start: string, note: string][] = [
   ["lib/kit/reranker/index.ts", "Its comparison of rerankers downloads one (91 MB)."],
   [
-    "projects/generalist/extras/install.ts",
+    "projects/generalist/",
     "It uses large parts that `npm install` leaves out. The script installs each into `.cache/` when it first needs it, and prints its size, so the first run needs the network.",
   ],
 ];
@@ -45,7 +45,9 @@ function notesOn({ meta }: Lesson, servers: Server[], files: Files): string[] {
       `The first run downloads ${downloads.join(" and ")} from huggingface.co.`,
     COURSE_COMMAND.test(String(files.get(SCRIPT))) &&
       "A step of it runs one of the course's own commands, which a starter does not have. The script may stop there: run that step in the notebook.",
-    ...NEEDS.map(([file, note]) => files.has(file) && note),
+    ...NEEDS.map(
+      ([start, note]) => [...files.keys()].some((path) => path.startsWith(start)) && note,
+    ),
   ].filter((note) => note !== false);
 }
 

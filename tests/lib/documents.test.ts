@@ -70,7 +70,8 @@ describe("chunk", () => {
 
 describe("readers", () => {
   test("the handbook's PDF says what its text says, columns and tables included", async () => {
-    const plain = ({ text }) => flat(text.replaceAll(" | ", " ")).replaceAll("-", "");
+    const headings = /^(Resident|Store): |(?<=\| )[^|:\n]+: /gm;
+    const plain = ({ text }) => flat(text.replace(headings, "")).replaceAll("-", "");
     const [pdf, text] = [HANDBOOK, join(root, "data", "handbook.txt")].map(readDocument);
     const printed = await pdf;
     const written = await text;
@@ -151,7 +152,7 @@ describe("readers", () => {
     const listed = '<w:pPr><w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr></w:pPr>';
     const item = (text) => paragraph(text).replace("<w:p>", `<w:p>${listed}`);
     const word = docx(item("Mix") + item("Knead") + paragraph("Wait.") + item("Bake"), numbering);
-    assert.deepEqual(await read("a.docx", word), ["Mix\nKnead\n\nWait.\n\nBake"]);
+    assert.deepEqual(await read("a.docx", word), ["1. Mix\n2. Knead\n\nWait.\n\n3. Bake"]);
   });
 
   test("Word keeps a field's text, and marks where an equation was", async () => {

@@ -1,9 +1,12 @@
 // html-to-text, set to write for a search index: no wrapping, bullets, addresses or padded columns.
 import { createRequire } from "node:module";
 import type { compiledFunction, DomNode, FormatCallback } from "html-to-text";
+import { controlText, effectOn, effectsOfClasses, type Effect } from "./html-controls.ts";
 import { numeral } from "./numeral.ts";
+import { marksAround } from "./raised.ts";
+import { findHeadings, plainRow, tableText, type Cell, type Row } from "./table.ts";
 
-const UNSEEN = /^(title|script|style|noscript|template|svg|iframe|nav|button|select)$/;
+const UNSEEN = /^(title|script|style|noscript|template|svg|iframe|nav|button|datalist)$/;
 const LINES = /^(div|li|tr|td|th|dt|dd|caption|figcaption|summary)$/;
 const PARAGRAPHS =
   /^(p|h\d|[uod]l|table|pre|blockquote|section|article|main|header|footer|aside|hr)$/;
@@ -11,22 +14,34 @@ const PARAGRAPHS =
 /** The library recurses. As in a browser, deeper tags are laid side by side. */
 const MAX_DEPTH = 200;
 const MAX_COLUMNS = 100;
-/** A longer cell is page layout, not a label that its rows share. */
-const MAX_REPEATED_LENGTH = 200;
 
-type Node = DomNode & { prev?: Node };
+type Node = DomNode & { prev?: Node; parent?: Node };
+
+interface OpenTable {
+  /** For each column, a cell from an earlier row, and the rows it still covers. */
+  merged: { cell: Cell; rows: number }[];
+  rows: Row[];
+  /** The rows as they were written. */
+  lines: string[];
+}
+
+const newTable = (): OpenTable => ({ merged: [], rows: [], lines: [] });
 
 /** What is known of the page that is being read. */
 let reading: {
   depth: number;
   rowCount: number;
-  /** For each column of the open table, a cell from an earlier row, and the rows it still covers. */
-  merged: { text: string; rows: number }[];
+  table: OpenTable;
+  labelsCells: boolean;
   numbers: Map<Node, string>;
+  classes: Map<string, Effect>;
 };
 
-const isShown = ({ name = "", attribs = {} }: Node): boolean =>
-  !UNSEEN.test(name) && attribs.hidden === undefined && !/display\s*:\s*none/i.test(attribs.style);
+function isShown(node: Node): boolean {
+  const { name = "", attribs = {} } = node;
+  const isHidden = attribs.hidden !== undefined || /display\s*:\s*none/i.test(attribs.style);
+  return !UNSEEN.test(name) && !isHidden && effectOn(node, reading.classes) !== "struck";
+}
 
 const isBlock = ({ name = "" }: Node): boolean => PARAGRAPHS.test(name) || LINES.test(name);
 
@@ -34,10 +49,14 @@ const formatElement: FormatCallback = (node, walk, builder, options) => {
   if (!isShown(node)) return;
   if (node.name === "br") return builder.addLineBreak();
   if (reading.depth === MAX_DEPTH) return walk(flatten(node), builder);
-  const { merged } = reading;
-  if (node.name === "table") reading.merged = [];
+  if (node.name === "input" || node.name === "select") {
+    const value = controlText(node, textOf);
+    return builder.addInline(value && ` ${value} `);
+  }
+  const { table } = reading;
+  if (node.name === "table") reading.table = newTable();
   if (node.name === "ol") numberItems(node);
-  const [before, after] = marksAround(node);
+  const [before, after] = marksFor(node);
 
   reading.depth++;
   if (isBlock(node)) builder.openBlock({ isPre: node.name === "pre" });
@@ -47,50 +66,65 @@ const formatElement: FormatCallback = (node, walk, builder, options) => {
   builder.addInline(after);
   if (isBlock(node)) builder.closeBlock({ blockTransform: (text) => finishBlock(node, text) });
   reading.depth--;
-  reading.merged = merged;
+  reading.table = table;
 };
 
 /** A paragraph has blank lines around it, and an item's number goes before its first text. */
 function finishBlock(node: Node, text: string): string {
   if (!text.trim()) return "";
+  if (node.name === "table" && reading.labelsCells) text = withHeadings(text);
   if (PARAGRAPHS.test(node.name!)) return `\n${text.replace(/^\n+/, "").trimEnd()}\n`;
   return text.replace(/^\n*/, (breaks) => breaks + (reading.numbers.get(node) ?? ""));
 }
 
+/** The open table's text, with a heading before each cell if it has headings. */
+function withHeadings(text: string): string {
+  const headed = findHeadings(reading.table.rows);
+  if (headed.headings.length === 0) return text;
+  return text.replace(reading.table.lines.join("\n"), () => tableText(headed));
+}
+
 /** One line, with each cell in its column. A cell that is merged downwards stands in all its rows. */
 const formatRow: FormatCallback = (row, walk, builder) => {
-  const cells: string[] = [];
+  const { merged, rows, lines } = reading.table;
+  const cells: Row = [];
   const inherit = () => {
-    while (reading.merged[cells.length]?.rows > 0) {
-      reading.merged[cells.length].rows--;
-      cells.push(reading.merged[cells.length].text);
+    while (merged[cells.length]?.rows > 0) {
+      merged[cells.length].rows--;
+      cells.push(merged[cells.length].cell);
     }
   };
-  let width = 0;
-  for (const cell of row.children.filter(({ type }) => type === "tag")) {
+  for (const element of row.children.filter(({ type }) => type === "tag")) {
     const { rowCount } = reading;
     let text = "";
     builder.openBlock();
-    walk([cell], builder);
+    walk([element], builder);
     builder.closeBlock({ blockTransform: (written) => ((text = written.trim()), "") });
     // A table inside the cell keeps its rows.
     if (reading.rowCount === rowCount) text = text.replace(/\s+/g, " ");
     inherit();
-    const span = (name: string) => Math.max(1, Number(cell.attribs[name]) || 1);
-    const rows = span("rowspan") - 1;
+    const span = (name: string) => Math.max(1, Number(element.attribs[name]) || 1);
     const end = Math.min(cells.length + span("colspan"), MAX_COLUMNS);
-    reading.merged[cells.length] = { text: text.length > MAX_REPEATED_LENGTH ? "" : text, rows };
-    width = cells.push(text);
-    while (cells.length < end) reading.merged[cells.push("") - 1] = { text: "", rows };
+    const cell = { text, standsOut: isHeading(element) || (row as Node).parent?.name === "thead" };
+    do merged[cells.push(cell) - 1] = { cell, rows: span("rowspan") - 1 };
+    while (cells.length < end);
   }
   inherit();
   reading.rowCount++;
-  const filled = cells.slice(0, Math.max(width, cells.findLastIndex(Boolean) + 1));
-  const line = filled.map((text, i) => (i > 0 ? `| ${text}`.trim() : text)).join(" ");
+  const line = plainRow(cells, rows.at(-1));
+  rows.push(cells);
+  if (line) lines.push(line);
   builder.openBlock({ isPre: true });
-  builder.addInline(line.trim());
+  builder.addInline(line);
   builder.closeBlock();
 };
+
+/** Whether it is a heading cell, or holds nothing but bold text. */
+function isHeading({ name = "", children = [] }: Node, depth = 0): boolean {
+  const inner = children.filter(({ type, data }) => type === "tag" || data?.trim());
+  if (/^(th|b|strong)$/.test(name)) return true;
+  return depth < 5 && inner.length === 1 && isHeading(inner[0], depth + 1);
+}
 
 /** Gives each item the number that a browser shows beside it. */
 function numberItems({ children, attribs }: Node): void {
@@ -106,16 +140,16 @@ function numberItems({ children, attribs }: Node): void {
   }
 }
 
-/** Raised and lowered text must not join the number before it: 10^4, $450 [2], 101_2, but H2O. */
-function marksAround(node: Node): [string, string] {
-  if (node.name !== "sup" && node.name !== "sub") return ["", ""];
+function marksFor(node: Node): [string, string] {
+  const shift = effectOn(node, reading.classes);
+  if (!shift || shift === "struck" || isBlock(node)) return ["", ""];
+  // The text before it may lie outside the tags that wrap it.
+  let start = node;
+  while (!start.prev && start.parent && !isBlock(start.parent)) start = start.parent;
   const text = textOf(node).trim();
-  const previous = node.prev ? textOf(node.prev).slice(-30) : "";
-  if (node.name === "sub") return [/\d$/.test(previous) && /^\d/.test(text) ? "_" : "", ""];
-  if (/^(st|nd|rd|th|TM|\[.*|[^\p{L}\p{N}]*)$/u.test(text)) return ["", ""];
-  const isFootnote = node.children[0].name === "a" || /(\p{Sc} ?[\d.,]*|[.,;:])$/u.test(previous);
-  if (isFootnote) return [" [", "]"];
-  return /^[-−]?\w+$/.test(text) ? ["^", ""] : ["^(", ")"];
+  const marks = marksAround(shift, text, start.prev ? textOf(start.prev) : "");
+  const isLink = node.children[0]?.name === "a" || node.parent?.name === "a";
+  return isLink && marks[0].startsWith("^") ? [" [", "]"] : marks;
 }
 
 const LINE_BREAK: Node = { type: "tag", name: "br", attribs: {}, children: [] };
@@ -144,7 +178,8 @@ const BUILT_IN = `inline block anchor image lineBreak wbr horizontalLine paragra
 
 let convert: compiledFunction | undefined;
 
-export function htmlToText(html: string): string {
+/** With `labelsCells`, each cell of a table follows its heading. That is longer, but can be cut. */
+export function htmlToText(html: string, { labelsCells = false } = {}): string {
   const library: typeof import("html-to-text") = createRequire(import.meta.url)("html-to-text");
   convert ??= library.compile({
     baseElements: { selectors: ["whole-page"] },
@@ -153,7 +188,14 @@ export function htmlToText(html: string): string {
     limits: { maxInputLength: Infinity },
     wordwrap: false,
   });
-  reading = { depth: 0, rowCount: 0, merged: [], numbers: new Map() };
+  reading = {
+    depth: 0,
+    rowCount: 0,
+    table: newTable(),
+    labelsCells,
+    numbers: new Map(),
+    classes: effectsOfClasses(html),
+  };
   return convert(`<whole-page>${html}`)
     .replace(/\n{3,}/g, "\n\n")
     .trim();

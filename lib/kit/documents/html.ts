@@ -46,10 +46,10 @@ function parseUnfolded(html: string): Document {
   return page;
 }
 
-/** All that a page shows, but for its menus and controls. A table's row is one line. */
-export function wholeText(html: string): string {
+/** All that a page shows, but for its menus and buttons. A table's row is one line. */
+export function wholeText(html: string, options?: { labelsCells: boolean }): string {
   const folds = /aria-expanded|role=["']?tab|until-found/.test(html);
-  return htmlToText(folds ? parseUnfolded(html).toString() : checkNesting(html));
+  return htmlToText(folds ? parseUnfolded(html).toString() : checkNesting(html), options);
 }
 
 /** A page's main text, as a browser's reader view finds it. Blank lines part its paragraphs. */

@@ -1,18 +1,16 @@
 // Brings the index up to date with a file or a folder.
-import { statSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { basename, resolve, sep } from "node:path";
 import { whileUpdating } from "../vectors/collections.ts";
-import { codeOf, WorkbookError } from "../system/errors.ts";
-import { root } from "../system/settings.ts";
+import { messageOf, WorkbookError } from "../system/errors.ts";
+import { describeGaps, describeNoText, ocrFault } from "./gaps.ts";
 import { listFiles, printable, type DocumentFile, type Skipped } from "./list.ts";
+import { isGone, movedEntries, pathOf, storedPath } from "./location.ts";
 import { pagesOf, readBytes, type Page } from "./read.ts";
 import * as index from "./store.ts";
 import { fingerprint, writePassages, type Written } from "./write.ts";
 
 /** Raise it when the readers or the chunks change, so that unchanged files are read again. */
-const READER_VERSION = 3;
-
-const RUN_OCR = "If it is a scan, run it through OCR (such as OCRmyPDF) and add the result.";
+const READER_VERSION = 4;
 
 export interface IngestOptions {
   /** Within the file `name`: its pages, or its passages if it has no pages. */
@@ -25,7 +23,7 @@ export interface IngestReport {
   unchanged: string[];
   /** Moved, or no longer in the folder. */
   removed: string[];
-  /** Files that were not read, and pages that were not, of files that were. */
+  /** Files that were not read, and pages that were not or were read by OCR, of files that were. */
   skipped: Skipped[];
   /** How many passages were stored, and how many of those needed a new vector. */
   passages: number;
@@ -58,16 +56,24 @@ export async function ingestFiles(
     const entries = new Map((await index.readEntries(store)).map((one) => [one.key, one]));
     const report = { added: [], unchanged: [], removed: [], skipped, passages: 0, embedded: 0 };
     const run: Run = { ...options, chunk, store, entries, report };
+    await followMove(run, top, files);
+    const byPath = new Map([...entries.values()].map((one) => [pathOf(one), one.key]));
     for (const file of files) {
-      await ingestFile(run, file).catch((error: unknown) => {
+      const key = byPath.get(file.path) ?? newKey(file, entries);
+      await ingestFile(run, file, key).catch((error: unknown) => {
         if (!(error instanceof Unreadable)) throw error;
-        const kept = entries.get(keyOf(file))?.revision ? " Its earlier text stays indexed." : "";
+        const kept = entries.get(key)?.revision ? " Its earlier text stays indexed." : "";
         skipped.push({ name: file.name, reason: error.message + kept });
       });
     }
     // Last of all, because a renamed file takes its vectors from the passages under its old name.
     for (const entry of [...entries.values()]) {
-      if (resolve(root, entry.path).startsWith(top + sep) && isGone(entry)) await drop(run, entry);
+      if (pathOf(entry).startsWith(top + sep) && isGone(entry)) await drop(run, entry);
+    }
+    const names = new Set(files.map(({ name }) => name));
+    for (const entry of [...entries.values()].filter((one) => names.has(one.id) && isGone(one))) {
+      const reason = `An earlier ${entry.id} is no longer at ${pathOf(entry)}, and stays indexed. If it has moved, take it out with --delete-document.`;
+      skipped.push({ name: entry.id, reason });
     }
     if (files.length + skipped.length + report.removed.length === 0) {
       throw new WorkbookError(`There are no files in ${top}.`, "Name a folder of documents.");
@@ -76,21 +82,47 @@ export async function ingestFiles(
   });
 }
 
-const keyOf = (file: DocumentFile): string => fingerprint(relative(root, file.path));
+/** An entry keeps its key when it moves, so the key of its old path may be taken. */
+function newKey(file: DocumentFile, entries: Run["entries"]): string {
+  let key = fingerprint(storedPath(file.path));
+  while (entries.has(key)) key = fingerprint(key);
+  return key;
+}
 
-async function ingestFile(run: Run, file: DocumentFile): Promise<void> {
+/** Points a moved folder's entries at its new place, so that edits and deletions there count. */
+async function followMove(run: Run, top: string, files: DocumentFile[]): Promise<void> {
+  const { store, entries } = run;
+  const hashes = new Map<DocumentFile, string>();
+  const all = [...entries.values()];
+  const gone = new Set(all.filter(isGone).map((one) => basename(one.path)));
+  for (const file of files.filter(({ path }) => gone.has(basename(path)))) {
+    hashes.set(file, await readBytes(file.path, file.name).then(fingerprint, () => ""));
+  }
+  const taken = new Set(all.map(pathOf));
+  for (const [old, path] of movedEntries(all, top, hashes)) {
+    const entry = { ...old, path: storedPath(path) };
+    if (taken.has(path)) await drop(run, old);
+    else {
+      await index.writeEntry(store, entry);
+      entries.set(entry.key, entry);
+    }
+  }
+}
+
+async function ingestFile(run: Run, file: DocumentFile, key: string): Promise<void> {
   const { chunk, store, entries, report } = run;
   const bytes = await readBytes(file.path, file.name).catch(unreadable);
-  const key = keyOf(file);
   const hash = fingerprint(bytes);
-  const revision = fingerprint(`${READER_VERSION} ${key} ${hash}`);
   const movedFrom = [...entries.values()].filter((one) => one.hash === hash && isGone(one));
 
   let entry = entries.get(key);
-  if (entry?.revision === revision) report.unchanged.push(entry.id);
-  else {
+  if (entry?.revision && entry.hash === hash && entry.reader === READER_VERSION) {
+    report.unchanged.push(entry.id);
+  } else {
+    // Never the present revision, which searches go on using until this one is whole.
+    const revision = fingerprint(`${READER_VERSION} ${key} ${hash} ${entry?.revision ?? ""}`);
     const others = [...entries.values()].filter((one) => !movedFrom.includes(one));
-    const before = entry ?? { ...newEntry(file, others), hash };
+    const before = entry ?? { ...newEntry(file, key, others), hash };
     // Listed before its first passage is written, so that no passage is ever without an owner.
     if (!entry) await index.writeEntry(store, before);
     const source = readOrSkip(bytes, file.name);
@@ -107,8 +139,19 @@ async function ingestFile(run: Run, file: DocumentFile): Promise<void> {
         if (error instanceof Unreadable && !before.revision) await index.removeEntry(store, before);
         throw error;
       });
-    const { pages, passages, embedded } = written;
-    entry = { ...before, revision, hash, pages, passages, gaps: describeGaps(written, before.id) };
+    const { pages, passages, embedded, outcomes } = written;
+    const gaps = describeGaps(outcomes, before.id);
+    const reader = ocrFault(outcomes) ? 0 : READER_VERSION;
+    entry = {
+      ...before,
+      path: storedPath(file.path),
+      revision,
+      hash,
+      pages,
+      passages,
+      gaps,
+      reader,
+    };
     await index.writeEntry(store, entry);
     entries.set(key, entry);
     report.added.push(entry.id);
@@ -125,49 +168,33 @@ async function* readOrSkip(bytes: Buffer, name: string): AsyncGenerator<Page> {
   try {
     yield* pagesOf(bytes, name);
   } catch (error) {
-    unreadable(error);
+    // Also a fault in a reader, such as PDFium running out of memory, is the fault of one file.
+    if (error instanceof WorkbookError) unreadable(error);
+    throw new Unreadable(
+      `${name} cannot be read (${messageOf(error)}). Export it again, or split it.`,
+    );
   }
 }
 
 function withText(written: Written, name: string): Written {
   if (written.passages > 0) return written;
-  throw new Unreadable(`${name} has no text that can be read. ${RUN_OCR}`);
+  throw new Unreadable(describeNoText(written.outcomes, name));
 }
 
 /** Two files of one name are told apart by the folders that they are in. */
-function newEntry(file: DocumentFile, others: index.Entry[]): index.Entry {
+function newEntry(file: DocumentFile, key: string, others: index.Entry[]): index.Entry {
   const taken = new Set(others.map(({ id }) => id));
   const steps = printable(file.path).split(sep);
   const longer = steps.map((_, i) => steps.slice(-i - 1).join("/"));
-  const key = keyOf(file);
-  const path = relative(root, file.path);
+  const path = storedPath(file.path);
   const names = [file.name, ...longer.filter((one) => one.length > file.name.length)];
   const id = names.find((one) => !taken.has(one)) ?? `${file.name} (${key.slice(0, 6)})`;
   const empty = { revision: "", hash: "", pages: 0, passages: 0, gaps: "" };
   return { version: index.ENTRY_VERSION, key, id, path, ...empty };
 }
 
-/** Only "no such file" counts. A file that may not be looked at just now keeps its place. */
-function isGone({ path }: index.Entry): boolean {
-  try {
-    return !statSync(resolve(root, path));
-  } catch (error) {
-    return codeOf(error) === "ENOENT";
-  }
-}
-
 async function drop({ store, entries, report }: Run, entry: index.Entry): Promise<void> {
   await index.removeEntry(store, entry);
   entries.delete(entry.key);
   if (entry.revision) report.removed.push(entry.id);
-}
-
-function describeGaps({ emptyPages }: Written, id: string): string {
-  if (emptyPages.length === 0) return "";
-  const starts = emptyPages.filter((page, i) => emptyPages[i - 1] !== page - 1);
-  const ends = emptyPages.filter((page, i) => emptyPages[i + 1] !== page + 1);
-  const runs = starts.map((start, i) => (start === ends[i] ? start : `${start}-${ends[i]}`));
-  const listed = runs.slice(0, 40).join(", ") + (runs.length > 40 ? " and others" : "");
-  const pages = `${emptyPages.length > 1 ? "pages" : "page"} ${listed}`;
-  return `${id} has no text on ${pages} (scanned or blank). The rest was indexed. ${RUN_OCR}`;
 }

@@ -21,7 +21,7 @@ export type Entry = {
   key: string;
   /** The name that citations use. */
   id: string;
-  /** Relative to the course, so that moving the course's folder keeps the files inside it. */
+  /** Relative for a file inside the course, else absolute. Release 0.1.0 wrote all as relative. */
   path: string;
   /** Empty until the first revision is whole, and while the document is being deleted. */
   revision: string;
@@ -30,8 +30,10 @@ export type Entry = {
   /** 0 for a file that has no pages. */
   pages: number;
   passages: number;
-  /** What to say about its pages with no text, or "". */
+  /** What to say about its scanned and empty pages, or "". */
   gaps: string;
+  /** The version of the readers. 0 or absent if the file must be read again although unchanged. */
+  reader?: number;
 };
 
 export type PassageMetadata = {

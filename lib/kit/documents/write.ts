@@ -3,7 +3,8 @@ import type { Collection } from "chromadb";
 import { shortHash } from "../system/hash.ts";
 import { upsertRecords } from "../vectors/collections.ts";
 import { embedDocument } from "../vectors/embedder.ts";
-import type { Page } from "./read.ts";
+import type { PageOutcome } from "./gaps.ts";
+import type { Page } from "./page.ts";
 import type { Entry, PassageMetadata } from "./store.ts";
 
 /** Each batch is stored at once, so an interrupted run loses no more than this. */
@@ -14,7 +15,7 @@ export interface Written {
   passages: number;
   /** How many passages needed a new vector. */
   embedded: number;
-  emptyPages: number[];
+  outcomes: PageOutcome[];
 }
 
 interface PassageRecord {
@@ -33,13 +34,14 @@ export async function writePassages(
   chunk: (text: string) => string[],
   onProgress: (done: number, total: number) => void,
 ): Promise<Written> {
-  const written: Written = { pages: 0, passages: 0, embedded: 0, emptyPages: [] };
+  const written: Written = { pages: 0, passages: 0, embedded: 0, outcomes: [] };
   const batch: PassageRecord[] = [];
-  for await (const { text, page = 0, pages = 0 } of source) {
+  for await (const { text, ...about } of source) {
+    const { page = 0, pages = 0 } = about;
     written.pages = pages;
     // A cut through a text with no spaces can fall inside an emoji, and Chroma refuses half of one.
     const chunks = chunk(text).map((one) => one.replace(/\p{Cs}/gu, ""));
-    if (chunks.length === 0) written.emptyPages.push(page);
+    written.outcomes.push({ ...about, isEmpty: chunks.length === 0 });
     for (const [i, document] of chunks.entries()) {
       const metadata = { key, revision, hash: fingerprint(document), page };
       batch.push({ id: `${revision}-${written.passages++}`, document, metadata });

@@ -34,7 +34,7 @@ async function extract(fetched: Fetched, name: string): Promise<{ title?: string
   const start = bytes.toString("latin1", 0, 200);
   if (start.startsWith("%PDF-") || type === DOCX) {
     const pages: string[] = [];
-    for await (const { text } of pagesOf(bytes, name, "docx")) pages.push(text);
+    for await (const { text } of pagesOf(bytes, name, "docx", { ocr: false })) pages.push(text);
     return { text: pages.join("\n\n") };
   }
   if (type ? /^(text\/|application\/xhtml\+)(html|xml)$/.test(type) : /^\s*</.test(start)) {

@@ -10,8 +10,13 @@ import {
 } from "../../../lib/kit/services/programs.ts";
 import { runProgram } from "../../../lib/kit/system/run-program.ts";
 import { settings } from "../../../lib/kit/system/settings.ts";
-import { extraFolder, installExtra, isInstalled, type Extra } from "./install.ts";
-import { packageExtra, packageFolder } from "./packages.ts";
+import {
+  extraFolder,
+  installExtra,
+  isInstalled,
+  type Extra,
+} from "../../../lib/kit/services/extras/install.ts";
+import { packageExtra, packageFolder } from "../../../lib/kit/services/extras/packages.ts";
 
 export type ProgramName = "ffmpeg" | "yt-dlp" | "stockfish";
 

@@ -1,7 +1,7 @@
 // The files of the speech model.
 import { settings } from "../../../lib/kit/system/settings.ts";
 import { fetchModel, hasModel } from "../../../lib/kit/vectors/transformers.ts";
-import { announce, type Extra } from "./install.ts";
+import { announce, type Extra } from "../../../lib/kit/services/extras/install.ts";
 
 const FILES = [
   "config.json",

@@ -3,11 +3,11 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../../lib/kit/system/errors.ts";
 import { root } from "../../../lib/kit/system/settings.ts";
-import { packageFolder, type PackageName } from "../../../projects/generalist/extras/packages.ts";
+import { packageFolder, type PackageName } from "../../../lib/kit/services/extras/packages.ts";
 import { whisperFolder } from "../../../projects/generalist/extras/whisper.ts";
 import { archiveOnce } from "./archive.ts";
 
-const LOCKS = join(root, "projects", "generalist", "extras", "locks");
+const LOCKS = join(root, "lib", "kit", "services", "extras", "locks");
 
 /** Installs them here, and returns the archives' paths in the pack. Whisper goes with the models. */
 export async function gatherExtras(pack: string, gaps: string[]): Promise<string[]> {

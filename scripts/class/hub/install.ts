@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { privatePython, pythonDir } from "../../../lib/kit/services/programs.ts";
-import { lockedExtra } from "../../../projects/generalist/extras/packages.ts";
+import { lockedExtra } from "../../../lib/kit/services/extras/packages.ts";
 import { pythonPartIsCurrent } from "../../setup/python.ts";
 import { outputOf, runProgram } from "../../../lib/kit/system/run-program.ts";
 import { pythonSteps, searchModelSteps } from "../../setup/steps.ts";

@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { installExtra, isInstalled } from "../../../projects/generalist/extras/install.ts";
-import { lockfileOf, packageExtra } from "../../../projects/generalist/extras/packages.ts";
+import { installExtra, isInstalled } from "../../../lib/kit/services/extras/install.ts";
+import { lockfileOf, packageExtra } from "../../../lib/kit/services/extras/packages.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "extras-"));
 process.env.WORKBOOK_CACHE = scratch;

@@ -2,10 +2,10 @@
 import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
-import { installOnce } from "../../../lib/kit/system/install-once.ts";
-import { formatBytes } from "../../../lib/kit/system/meter.ts";
-import { settings } from "../../../lib/kit/system/settings.ts";
+import { messageOf, WorkbookError } from "../../system/errors.ts";
+import { installOnce } from "../../system/install-once.ts";
+import { formatBytes } from "../../system/meter.ts";
+import { settings } from "../../system/settings.ts";
 
 export interface Extra {
   name: string;

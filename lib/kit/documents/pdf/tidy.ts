@@ -1,5 +1,5 @@
 // Undoes what printing did to a text: running heads, page numbers and broken lines.
-import { lineText, rowsOf, type Line, type TextRun } from "./layout.ts";
+import { lineText, rowsOf, type Line, type TextRun } from "./lines.ts";
 
 export interface PageLayout {
   number: number;
@@ -12,10 +12,11 @@ const MARGIN = 0.12;
 
 /** The first and the last line, if they lie in the margins and stand apart from the rest. */
 function marginLines({ runs, height }: PageLayout): Line[] {
-  const rows = rowsOf(runs);
-  if (rows.length < 3) return [];
+  const rows = rowsOf(runs.filter(({ aside }) => !aside));
+  if (rows.length < (runs.some(({ table }) => table) ? 2 : 3)) return [];
   const ends = [rows.slice(0, 2), rows.slice(-2).reverse()];
   return ends.flatMap(([line, next]) => {
+    if (line.some(({ table }) => table)) return [];
     const { y, size } = line[0];
     const inMargin = y < MARGIN * height || y > (1 - MARGIN) * height;
     return inMargin && Math.abs(y - next[0].y) > 2 * size ? [line] : [];

@@ -1,59 +1,28 @@
 // A PDF page holds no paragraphs or columns, only runs of text at positions. This finds the
 // order in which a person would read them.
-
-/** A run of text on the upright page. `y` is its baseline, measured down from the top. */
-export interface TextRun {
-  text: string;
-  x: number;
-  y: number;
-  width: number;
-  size: number;
-  /** Its place in the order in which the file draws the page. */
-  drawn: number;
-}
-
-export type Line = TextRun[];
+import { median, splitWhere } from "./geometry.ts";
+import { level, phrasesOf, right, rowsOf, type Line, type TextRun } from "./lines.ts";
 
 /** In font sizes: the least gap between columns, and the most between words of one phrase. */
 const GUTTER = 0.7;
 const WORD_GAP = 1.6;
 const MIN_COLUMN_LINES = 3;
 
-const right = (run: TextRun): number => run.x + run.width;
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
-const level = (a: TextRun, b: TextRun): boolean =>
-  Math.abs(a.y - b.y) < 0.5 * Math.max(a.size, b.size);
-
-function splitWhere<T>(items: T[], apart: (group: T[], item: T) => boolean): T[][] {
-  const groups: T[][] = [];
-  for (const item of items) {
-    if (groups.length === 0 || apart(groups.at(-1)!, item)) groups.push([item]);
-    else groups.at(-1)!.push(item);
-  }
-  return groups;
-}
-
-/** Lines by position alone: top to bottom, and each from left to right. */
-export function rowsOf(runs: TextRun[]): Line[] {
-  const sorted = runs.toSorted((a, b) => a.y - b.y);
-  const rows = splitWhere(sorted, (row, run) => !level(row[0], run));
-  return rows.map((row) => row.sort((a, b) => a.x - b.x));
-}
-
-export function lineText(line: Line): string {
-  const pieces = line.map((run, i) => {
-    const before = line[i - 1];
-    const gap = before ? Math.max(run.x - right(before), before.x - right(run)) : 0;
-    return gap > 0.12 * run.size ? ` ${run.text}` : run.text;
-  });
-  return pieces.join("").replace(/\s+/g, " ").trim();
-}
+/** Finds the tables in one column of a page. */
+type FindTables = (column: TextRun[]) => TextRun[];
 
 /** The page's lines in reading order: what stands above columns, each column, then the rest. */
-export function readingOrder(runs: TextRun[]): Line[] {
+export function readingOrder(runs: TextRun[], withTables: FindTables): Line[] {
   const lines = drawnLines(runs);
-  return isDrawnInColumns(lines) ? lines : byPosition(runs);
+  if (!isDrawnInColumns(lines)) return byPosition(runs, withTables);
+  const startsColumn = (block: Line[], line: Line) =>
+    climbs(block, line) &&
+    line[0].x > median(block.map(([{ x }]) => x)) + 12 * line[0].size &&
+    line[0].y < block.at(-1)![0].y - 6 * line[0].size;
+  return splitWhere(lines, startsColumn).flatMap((column) => drawnLines(withTables(column.flat())));
 }
+
+const climbs = (block: Line[], [{ y, size }]: Line): boolean => y < block.at(-1)![0].y - 2 * size;
 
 function drawnLines(runs: TextRun[]): Line[] {
   const drawn = runs.toSorted((a, b) => a.drawn - b.drawn);
@@ -66,7 +35,6 @@ function drawnLines(runs: TextRun[]): Line[] {
  */
 function isDrawnInColumns(lines: Line[]): boolean {
   const letters = (block: Line[]) => block.flat().reduce((sum, { text }) => sum + text.length, 0);
-  const climbs = (block: Line[], [{ y, size }]: Line) => y < block.at(-1)![0].y - 2 * size;
   // Running heads and the labels of figures are drawn in any order, and say nothing either way.
   const least = letters(lines) / 20;
   const blocks = splitWhere(lines, climbs).filter(
@@ -78,20 +46,19 @@ function isDrawnInColumns(lines: Line[]): boolean {
   return blocks.length > 1 && blocks.slice(1).every(movesRight);
 }
 
-function byPosition(runs: TextRun[]): Line[] {
-  const rows = rowsOf(runs);
-  const parts = findColumns(rows);
-  return parts ? parts.flatMap(byPosition) : asDrawn(runs, rows);
+function byPosition(runs: TextRun[], withTables: FindTables): Line[] {
+  const parts = findColumns(rowsOf(runs));
+  return parts ? parts.flatMap((part) => byPosition(part, withTables)) : asDrawn(withTables(runs));
 }
 
 /** The drawn order keeps a table's cells whole. It is trusted unless it goes back up a column. */
-function asDrawn(runs: TextRun[], rows: Line[]): Line[] {
+function asDrawn(runs: TextRun[]): Line[] {
   const lines = drawnLines(runs);
   const goesBack = lines.some((line, i) => {
     const before = lines[i - 1]?.at(-1);
     return before && line[0].y < before.y && line[0].x < right(before);
   });
-  return goesBack ? rows : lines;
+  return goesBack ? rowsOf(runs) : lines;
 }
 
 /** The tallest stretch of side-by-side prose, as [above, left, right, below]. */
@@ -124,10 +91,8 @@ function leftEdges(runs: TextRun[]): number[] {
 
 /** A table has gaps from top to bottom too, and must be read across. */
 function areColumns(first: TextRun[], second: TextRun[]): boolean {
-  const phrases = (row: Line) =>
-    splitWhere(row, (group, run) => run.x - right(group.at(-1)!) > WORD_GAP * run.size);
-  const left = rowsOf(first).map((row) => phrases(row).at(-1)!);
-  const beside = rowsOf(second).map((row) => phrases(row)[0]);
+  const left = rowsOf(first).map((row) => phrasesOf(row, WORD_GAP).at(-1)!);
+  const beside = rowsOf(second).map((row) => phrasesOf(row, WORD_GAP)[0]);
   if (left.length < MIN_COLUMN_LINES || beside.length < 2) return false;
   if (!(isProse(left) && isProse(beside)) && !areTwins(left, beside)) return false;
 
@@ -155,9 +120,9 @@ function areTwins(first: Line[], second: Line[]): boolean {
 }
 
 /** Lines as text, with an empty line wherever the page leaves extra room. */
-export function pageText(lines: Line[]): string {
+export function pageText(lines: Line[], write: (line: Line) => string): string {
   const drops = lines.map((line, i) => (i === 0 ? 0 : line[0].y - lines[i - 1][0].y));
   const steps = drops.filter((drop) => drop > 0).sort((a, b) => a - b);
   const usual = steps[steps.length >> 2] ?? Infinity;
-  return lines.map((line, i) => (drops[i] > 1.3 * usual ? "\n" : "") + lineText(line)).join("\n");
+  return lines.map((line, i) => (drops[i] > 1.3 * usual ? "\n" : "") + write(line)).join("\n");
 }

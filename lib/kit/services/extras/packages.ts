@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { shortHash } from "../../../lib/kit/system/hash.ts";
-import { runProgram } from "../../../lib/kit/system/run-program.ts";
-import { npmCommand } from "../../../lib/kit/services/npm.mjs";
+import { shortHash } from "../../system/hash.ts";
+import { runProgram } from "../../system/run-program.ts";
+import { npmCommand } from "../npm.mjs";
 import { extraFolder, installExtra, isInstalled, type Extra } from "./install.ts";
 
 const PACKAGES = {
