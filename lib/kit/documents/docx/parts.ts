@@ -6,7 +6,7 @@ import { decodeText } from "../../system/decode.ts";
 import { WorkbookError } from "../../system/errors.ts";
 import { formatBytes } from "../../system/meter.ts";
 
-/** Pictures do not count. The parsed parts take about ten times this in memory. */
+/** Pictures do not count. Reading may take thirty times this in memory. */
 export const MAX_UNPACKED_BYTES = 30e6;
 const MAX_DEPTH = 300;
 
