@@ -7,7 +7,7 @@ export { show, type Figure } from "./figures/figure.ts";
 export { drawDot, drawGraph, playRun } from "./figures/graphs.ts";
 export { heatMap, thumbnails } from "./figures/pictures.ts";
 export { lesson, quiz } from "./lesson/card.ts";
-export { connectOllama } from "./chat/connection.ts";
+export { connectOllama, connectVisionModel } from "./chat/connection.ts";
 export { schemaOptions, wasCutOff, withoutThinking } from "./chat/reply.ts";
 export { invokeWithinLimit } from "./chat/step-limit.ts";
 export { ensureChroma } from "./services/index.ts";

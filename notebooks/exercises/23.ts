@@ -24,7 +24,7 @@ const TALK: Moment[] = [
 
 export const exercises: Exercises = {
   "23-resample": exercise({
-    title: "Be ffmpeg",
+    title: "Resample a recording",
     hints: [
       "The sound must last as long as before. So how many samples does the result have?",
       "New sample `i` lies at `i / 16000` seconds, which is old sample `i * rate / 16000`.",
@@ -63,8 +63,8 @@ export const exercises: Exercises = {
       "Write `distance(a, b)` first: the mean of `Math.abs(a[i] - b[i])`.",
       "Keep a list of positions. Compare each frame with the frame at `kept.at(-1)`.",
     ],
-    check(choose: (glimpses: number[][], threshold: number) => number[]) {
-      const cases: [situation: string, glimpses: number[][], kept: number[]][] = [
+    check(choose: (pixels: number[][], threshold: number) => number[]) {
+      const cases: [situation: string, pixels: number[][], kept: number[]][] = [
         ["a still picture with a little noise", flat(100, 102, 99, 101), [0]],
         ["a cut to another view, and a cut back", flat(20, 20, 200, 200, 20), [0, 2, 4]],
         [
@@ -86,8 +86,8 @@ export const exercises: Exercises = {
         ["a slow fade of 6 a frame", flat(0, 6, 12, 18, 24), [0, 2, 4]],
         ["no frames at all", [], []],
       ];
-      for (const [situation, glimpses, kept] of cases) {
-        const [got, wanted] = [choose(glimpses, 10), kept].map((list) => JSON.stringify(list));
+      for (const [situation, pixels, kept] of cases) {
+        const [got, wanted] = [choose(pixels, 10), kept].map((list) => JSON.stringify(list));
         expect(
           got === wanted,
           `For ${situation}, with a threshold of 10, I expected ${wanted} and got ${got}.`,

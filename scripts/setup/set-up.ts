@@ -19,6 +19,7 @@ import {
   extraSteps,
   pythonSteps,
   searchModelSteps,
+  visionSteps,
   type ChatFlags,
   type SetupStep,
 } from "./steps.ts";
@@ -61,10 +62,12 @@ export async function setUp(
   await attempt(async () => rememberCourse());
   await attempt(checkNativePartsOnce);
   const chat = await attempt(() => chatSteps(agree, pack, flags));
+  const vision = chat && (await attempt(() => visionSteps(pack)));
   const steps = [
     ...pythonSteps(["chroma", "jupyter"], pack),
     ...searchModelSteps(pack),
     ...(chat ?? []),
+    ...(vision ?? []),
     ...(await extraSteps(flags.all, pack)),
   ];
   if (steps.length && !(await agree(describe(steps, pack)))) {

@@ -2,7 +2,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
-import { chooseModel, listModels, requiredModel } from "../../lib/kit/services/ollama/models.ts";
+import {
+  chooseModel,
+  isSameModel,
+  listModels,
+  requiredModel,
+} from "../../lib/kit/services/ollama/models.ts";
 import { clipIsReady, clipIsUsable, prepareClip } from "../../lib/kit/vectors/picture-model.ts";
 import { embedderIsReady, prepareEmbedder } from "../../lib/kit/vectors/embedder.ts";
 import { prepareReranker, rerankerIsReady } from "../../lib/kit/vectors/reranker/index.ts";
@@ -16,6 +21,7 @@ import {
 import { settings } from "../../lib/kit/system/settings.ts";
 import { getChatModel, isStopgap, plannedModel, replaceStopgap } from "./ollama/chat-model.ts";
 import { installOllama, plannedOllama } from "./ollama/program.ts";
+import { getVisionModel, visionModelBytes } from "./ollama/vision-model.ts";
 import { copyExtras, copyModels, missingExtras, type Pack } from "./pack.ts";
 import { installPythonParts, pythonPartIsCurrent } from "./python.ts";
 
@@ -109,6 +115,9 @@ export interface ChatFlags {
   retryLibrary?: boolean;
 }
 
+const hasOllama = async (): Promise<boolean> =>
+  Boolean(namedOllama() || findOllama() || (await runningOllama()));
+
 /**
  * Starts Ollama if it is installed, since only Ollama can say which models it has. Undefined means
  * that Ollama will have no chat model.
@@ -121,8 +130,8 @@ export async function chatSteps(
   if (noModel || (settings.chatUrl && !ollama)) return undefined;
   const onPath = findOnPath("ollama");
   if (onPath) writeFileSync(ollamaNote(), onPath);
-  const hasOllama = namedOllama() || findOllama() || (await runningOllama());
-  const present = hasOllama && chooseModel(await listModels(await ensureOllama()));
+  const isInstalled = await hasOllama();
+  const present = isInstalled && chooseModel(await listModels(await ensureOllama()));
   if (present && (pack || !retryLibrary || !isStopgap(present))) return [];
   if (pack && !pack.manifest.chatModel && !requiredModel()) return undefined;
 
@@ -136,10 +145,26 @@ export async function chatSteps(
     bytes,
     run: async () => getChatModel(await ensureOllama(), agree, pack),
   };
-  if (hasOllama) return [model];
+  if (isInstalled) return [model];
   const program = {
     ...(pack ? { name: "Ollama" } : plannedOllama()),
     run: () => installOllama(agree, pack),
   };
   return [program, { ...model, needsPrevious: true }];
+}
+
+/** VISION_MODEL, if Ollama lacks it. Call it only where set-up also looks after the chat model. */
+export async function visionSteps(pack?: Pack): Promise<SetupStep[]> {
+  const model = settings.visionModel;
+  if (!model) return [];
+  const installed = (await hasOllama()) ? await listModels(await ensureOllama()) : [];
+  if (installed.some((name) => isSameModel(name, model))) return [];
+  if (pack) {
+    console.error(
+      "A class pack holds no vision model. `npm run setup` gets it when you are online.",
+    );
+    return [];
+  }
+  const run = async () => getVisionModel(await ensureOllama(), model);
+  return [{ name: `The vision model, ${model}`, bytes: visionModelBytes(model), run }];
 }

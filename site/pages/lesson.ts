@@ -31,6 +31,7 @@ const MODEL_JOBS: Record<string, string> = {
   embed: "text vectors",
   clip: "picture vectors",
   speech: "transcripts",
+  vision: "replies about pictures",
 };
 
 function provenance({ meta }: Lesson): Html | false {

@@ -4,6 +4,7 @@ import { findChatModel } from "../services/ollama/models.ts";
 import { WorkbookError } from "../system/errors.ts";
 import { noteModel } from "../system/models-used.ts";
 import { ollamaFetch } from "../services/ollama/fetch.ts";
+import { checkCanSee, HOW_TO_GET_VISION, SMALL_VISION_MODEL } from "../services/ollama/vision.ts";
 import { ensureOllama } from "../services/index.ts";
 import { settings } from "../system/settings.ts";
 
@@ -28,10 +29,12 @@ const NOT_CHAT_URL =
 /** The loopback server that stands in for Ollama, while there is one. */
 let standIn: { key: string; source: Promise<Source> } | undefined;
 
-let isInLesson = false;
+/** The number of the lesson that this process runs. */
+let openLesson: string | undefined;
 
 /** A lesson says whose replies it shows, so a finished program that it runs uses the same model. */
-export const needsOllama = (): boolean => isInLesson || (chosenMode() ?? "live") !== "live";
+export const needsOllama = (): boolean =>
+  openLesson !== undefined || (chosenMode() ?? "live") !== "live";
 
 /** Where the chat model is and what it is called, ready to spread into ChatOllama's options. */
 export async function connectOllama(): Promise<OllamaConnection> {
@@ -42,9 +45,34 @@ export async function connectOllama(): Promise<OllamaConnection> {
   return { baseUrl, model, fetch: ollamaFetch };
 }
 
+/** The same for VISION_MODEL. Without one, a lesson gets its recorded replies about pictures. */
+export async function connectVisionModel(): Promise<OllamaConnection> {
+  const { baseUrl, visionModel: model } = await visionSource();
+  if (!model) throw new WorkbookError("VISION_MODEL is not set.", HOW_TO_GET_VISION);
+  noteModel("vision", model);
+  return { baseUrl, model, fetch: ollamaFetch };
+}
+
+async function visionSource(): Promise<Pick<Source, "baseUrl" | "visionModel">> {
+  const { baseUrl } = await connectOllama();
+  const { visionModel } = settings;
+  const mode = chosenMode();
+  // The default lets a lesson record both this model's replies and what tools do with none set.
+  if (mode === "record") return { baseUrl, visionModel: visionModel ?? SMALL_VISION_MODEL };
+  if (mode !== "live" && standIn) return standIn.source;
+  if (visionModel) await checkCanSee(baseUrl, visionModel);
+  if (visionModel || !openLesson) return { baseUrl, visionModel };
+  const recorded = await (await import("./replay/index.ts")).replay(openLesson);
+  if (recorded.visionModel)
+    console.error(
+      `VISION_MODEL is not set, so ${recorded.visionModel}'s recorded replies are used.`,
+    );
+  return recorded;
+}
+
 /** Chooses between the live model and the recording of a lesson, such as "05". */
 export async function useLessonReplies(number: string): Promise<LessonReplies> {
-  isInLesson = true;
+  openLesson = number;
   const mode = chosenMode();
   if (mode && mode !== "live") {
     return { mode, model: announce(await useRecording(mode, number)).model };

@@ -20,7 +20,7 @@ export interface LessonMeta {
   /** For the instructor: how to open, what to skip when short of time, the usual mistakes. */
   teaching?: { opening: string; skip: string; mistakes: string[] };
   /** The models that made the saved outputs. The lesson runner writes this. */
-  models?: { chat?: string; embed?: string; clip?: string; speech?: string };
+  models?: { chat?: string; embed?: string; clip?: string; speech?: string; vision?: string };
 }
 
 export interface SlideMark {

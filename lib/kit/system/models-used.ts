@@ -1,6 +1,6 @@
 // The models that this process has used, which the lesson runner saves beside a lesson's outputs.
 
-export type ModelJob = "chat" | "embed" | "clip" | "speech";
+export type ModelJob = "chat" | "embed" | "clip" | "speech" | "vision";
 
 /** The runner reads this global from a cell, so that it need not import anything there. */
 export const MODELS_USED = "workbook.models";

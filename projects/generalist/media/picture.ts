@@ -1,4 +1,4 @@
-// A picture as text for a chat model: a vision model's answer, or else what OCR and CLIP can tell.
+// A picture as text for a chat model: its printed text, and a vision model's answer or CLIP's guess.
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { withPicture } from "../../../lib/kit/pictures/read.ts";
 import { settings } from "../../../lib/kit/system/settings.ts";
@@ -30,16 +30,18 @@ export async function lookAtPicture(path: string, question: string): Promise<str
 }
 
 async function lookAtFirstPage(path: string, question: string): Promise<string> {
-  if (settings.visionModel) return askVisionModel(settings.visionModel, path, question);
-
   const text = await readText(path);
+  const report = text ? [`Text in the picture:\n${text}`] : [];
+  // A small vision model misreads tables and small print, so the OCR text goes with its answer.
+  if (settings.visionModel)
+    return [await askVisionModel(settings.visionModel, path, question), ...report].join("\n");
+
   const needsEyes = NEEDS_EYES.test(question);
   if (!text && needsEyes) {
     const problem =
       "The picture holds no text, and counts, colours and places in it need a vision model.";
     throw new WorkbookError(problem, HOW_TO_GET_VISION);
   }
-  const report = text ? [`Text in the picture:\n${text}`] : [];
   if (text.split(/\s+/).length < DOCUMENT_WORDS)
     report.push(`The picture ${await guessSubject(path)}.`);
   if (needsEyes) report.push("(Without VISION_MODEL, objects, colours and places are not seen.)");

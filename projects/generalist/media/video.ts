@@ -25,18 +25,15 @@ async function describeEach(
 
 function describeFrames(frames: Frame[], question?: string): Promise<Moment[]> {
   const model = settings.visionModel;
-  if (model) {
-    const focus = question ? ` Mention whatever bears on this question: ${question}` : "";
-    const prompt = `Describe this frame of a video in one sentence.${focus}`;
-    return describeEach(
-      frames,
-      async (path) => `On screen: ${await askVisionModel(model, path, prompt)}`,
-    );
-  }
+  const focus = question ? ` Mention whatever bears on this question: ${question}` : "";
+  const prompt = `Describe this frame of a video in one sentence.${focus}`;
   return withTesseract((read) =>
     describeEach(frames, async (path) => {
       const text = asText(await read(path)).replaceAll("\n", " / ");
-      return text ? `On screen: ${text}` : `The picture ${await guessSubject(path)}.`;
+      const seen = model ? await askVisionModel(model, path, prompt) : "";
+      // The text comes first: a small vision model leaves much of it out.
+      const shown = [text, seen].filter(Boolean).join(" / ");
+      return shown ? `On screen: ${shown}` : `The picture ${await guessSubject(path)}.`;
     }),
   );
 }

@@ -2,11 +2,11 @@
 import { wasCutOff, withoutThinking } from "../../../lib/kit/chat/reply.ts";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { ollamaFetch } from "../../../lib/kit/services/ollama/fetch.ts";
+import { checkCanSee, HOW_TO_GET_VISION } from "../../../lib/kit/services/ollama/vision.ts";
 import { withPicture } from "../../../lib/kit/pictures/read.ts";
 import { ensureOllama } from "../../../lib/kit/services/index.ts";
 
-export const HOW_TO_GET_VISION =
-  "Run `ollama pull gemma3:4b`, and set VISION_MODEL=gemma3:4b in .env.";
+export { HOW_TO_GET_VISION };
 
 /** Models shrink a picture to about this anyway. */
 const LONGEST_SIDE = 1024;
@@ -20,20 +20,6 @@ export async function asDataUrl(path: string): Promise<string> {
       .toBuffer(),
   );
   return `data:image/jpeg;base64,${jpeg.toString("base64")}`;
-}
-
-/** A model that cannot see may be sent a picture all the same, and then makes an answer up. */
-async function checkCanSee(baseUrl: string, model: string): Promise<void> {
-  const response = await ollamaFetch(`${baseUrl}/api/show`, {
-    method: "POST",
-    body: JSON.stringify({ model }),
-  });
-  const shown = (await response.json().catch(() => ({}))) as { capabilities?: string[] };
-  if (shown.capabilities?.includes("vision")) return;
-  throw new WorkbookError(
-    `VISION_MODEL is ${model}, and Ollama does not say that it can see.`,
-    HOW_TO_GET_VISION,
-  );
 }
 
 export async function askVisionModel(

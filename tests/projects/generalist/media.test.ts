@@ -109,10 +109,16 @@ describe("a picture", () => {
     assert.equal(chats.length, 1);
 
     process.env.VISION_MODEL = "eyes";
+    assert.match(
+      await media.lookAtPicture(sample("timetable.png"), "What is the fare?"),
+      /^Red\.\nText in the picture:\n.*Seal Island 11:10 3 14\.80/s,
+    );
+    const slide = await made("slide.mp4", "-ss", "9", "-i", sample("island.mp4"), "-t", "1", "-an");
+    assert.match(await media.watchVideo(slide), /On screen: .*4071 \/ Red\./);
     const animation = await made("two.gif", "-f", "lavfi", "-i", "testsrc=s=64x64:r=1:d=2");
     assert.match(
       await media.lookAtPicture(animation, "What is it?"),
-      /^Red\.\n.*first of its 2 pages/,
+      /^Red\.\n.*first of its 2 pages/s,
     );
   });
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { writeFileSync } from "atomically";
 import { WorkbookError } from "../../system/errors.ts";
 import { sendToOllama } from "../../services/ollama/fetch.ts";
+import { HOW_TO_GET_VISION } from "../../services/ollama/vision.ts";
 import { root, settings } from "../../system/settings.ts";
 import { createMatcher, sameQuestion, toQuestion } from "./match.ts";
 import { formatRecording, readRecording, type Question, type Recording } from "./recording.ts";
@@ -13,6 +14,8 @@ import { toReply } from "./wire.ts";
 export interface Source {
   baseUrl: string;
   model: string;
+  /** The model that answered a recording's questions about pictures. */
+  visionModel?: string;
 }
 
 /** A recording is made in the workspace. The lesson runner keeps it if every cell succeeds. */
@@ -40,12 +43,22 @@ export async function replay(number?: string): Promise<Source> {
     if (found.otherResults) console.error(OTHER_RESULTS);
     return found.exchange.reply;
   });
-  return { baseUrl, model };
+  const seen = exchanges.find(({ question }) => hasPicture(question))?.question;
+  return { baseUrl, model, ...(seen && { visionModel: String(seen.manner.model ?? model) }) };
 }
 
-function notRecorded({ path, messages }: Question): WorkbookError {
+const hasPicture = ({ messages = [] }: Question): boolean => messages.some(({ images }) => images);
+
+function notRecorded(question: Question): WorkbookError {
+  const { path, messages } = question;
   const asked = messages?.findLast(({ role }) => role === "user")?.content;
   const what = asked ? `"${asked.length > 80 ? `${asked.slice(0, 80)}…` : asked}"` : path;
+  if (hasPicture(question) && !settings.unattended) {
+    return new WorkbookError(
+      `There is no recorded reply to ${what} about this picture. Your own questions need a live vision model.`,
+      `${HOW_TO_GET_VISION} Then remove WORKBOOK_REPLIES if you set it, and restart the kernel.`,
+    );
+  }
   const conversation = messages ? " with these messages and tools" : "";
   return new WorkbookError(
     `There is no recorded reply to ${what}${conversation}.`,

@@ -14,6 +14,13 @@ type Header = Record<string, { dtype: string; shape: number[]; data_offsets: [nu
 /** The format's own limit. */
 const MAX_HEADER_BYTES = 100e6;
 
+/** A bfloat16 is the upper half of a 32-bit float. */
+function fromBfloat16(buffer: ArrayBufferLike): Float32Array {
+  const bits = new Uint32Array(new Uint16Array(buffer));
+  for (let i = 0; i < bits.length; i++) bits[i] <<= 16;
+  return new Float32Array(bits.buffer);
+}
+
 /** The format is the length of a JSON header, the header, and then every tensor's bytes. */
 export async function withSafetensors<T>(
   path: string,
@@ -44,9 +51,12 @@ export async function withSafetensors<T>(
   try {
     const { header, start } = readHeader();
     return await use((name) => {
-      if (header[name]?.dtype !== "F32") throw damaged(`has no 32-bit tensor called ${name}`);
+      const dtype = header[name]?.dtype;
+      if (dtype !== "F32" && dtype !== "BF16")
+        throw damaged(`has no 32-bit tensor called ${name}, and no bfloat16 one`);
       const [from, to] = header[name].data_offsets;
-      const values = new Float32Array(bytesAt(start + from, to - from).buffer);
+      const { buffer } = bytesAt(start + from, to - from);
+      const values = dtype === "F32" ? new Float32Array(buffer) : fromBfloat16(buffer);
       return { shape: header[name].shape, values };
     });
   } finally {

@@ -6,6 +6,7 @@ import {
 } from "../../../../lib/kit/services/ollama/models.ts";
 import { WorkbookError } from "../../../../lib/kit/system/errors.ts";
 import { ollamaFetch } from "../../../../lib/kit/services/ollama/fetch.ts";
+import { checkCanSee } from "../../../../lib/kit/services/ollama/vision.ts";
 import { settings } from "../../../../lib/kit/system/settings.ts";
 import { ensureOllama } from "../services/index.ts";
 
@@ -33,6 +34,18 @@ export async function connectOllama(): Promise<OllamaConnection> {
   }
   // ChatOllama reads this variable, so code pasted from elsewhere finds the same server.
   process.env.OLLAMA_BASE_URL = baseUrl;
+  return { baseUrl, model, fetch: ollamaFetch };
+}
+
+/** The same for VISION_MODEL. */
+export async function connectVisionModel(): Promise<OllamaConnection> {
+  const baseUrl = await ensureOllama();
+  const model = settings.visionModel;
+  if (!model) {
+    const fix = "Run `ollama pull gemma3:4b`, and set VISION_MODEL=gemma3:4b in .env.";
+    throw new WorkbookError("VISION_MODEL is not set.", fix);
+  }
+  await checkCanSee(baseUrl, model);
   return { baseUrl, model, fetch: ollamaFetch };
 }
 

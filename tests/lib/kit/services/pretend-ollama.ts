@@ -16,7 +16,8 @@ export async function pretendOllama(models = ["pretend:1b"], override?) {
     if (!models.includes(body.model))
       return send(404, { error: `model '${body.model}' not found` });
     if (request.url === "/api/show") {
-      return send(200, { capabilities: ["completion", "tools"], modelfile: "FROM /home/ada/blob" });
+      const ability = body.model.startsWith("smolvlm") ? "vision" : "tools";
+      return send(200, { capabilities: ["completion", ability], modelfile: "FROM /home/ada/blob" });
     }
     chats.push(body);
     if (override) return override(send, response, body);
