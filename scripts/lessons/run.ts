@@ -129,8 +129,8 @@ async function runCells(
 async function modelsUsed(kernel: Kernel): Promise<LessonMeta["models"]> {
   const used = `Reflect.get(globalThis, Symbol.for("${MODELS_USED}")) ?? {}`;
   const { outputs } = await kernel.execute(`console.log(JSON.stringify(${used}));`);
-  const { chat, embed, clip, speech } = JSON.parse(outputs.map(outputText).join(""));
-  return { chat, embed, clip, speech };
+  const { chat, embed, clip, speech, vision } = JSON.parse(outputs.map(outputText).join(""));
+  return { chat, embed, clip, speech, vision };
 }
 
 /** The first cell that got the reply to another request. One that varies keeps its old output. */

@@ -2,6 +2,8 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { isSameModel } from "../../../lib/kit/services/ollama/models.ts";
+import { SMALL_VISION_MODEL } from "../../../lib/kit/services/ollama/vision.ts";
 import { truncate } from "../../../lib/kit/system/truncate.ts";
 import { settings } from "../../../lib/kit/system/settings.ts";
 import { clock, probe } from "./ffmpeg.ts";
@@ -25,13 +27,15 @@ async function describeEach(
 
 function describeFrames(frames: Frame[], question?: string): Promise<Moment[]> {
   const model = settings.visionModel;
-  const focus = question ? ` Mention whatever bears on this question: ${question}` : "";
+  // Given the question, SmolVLM invents an answer to it for every frame that does not show one.
+  const isSmall = model && isSameModel(model, SMALL_VISION_MODEL);
+  const focus = question && !isSmall ? ` Mention whatever bears on this question: ${question}` : "";
   const prompt = `Describe this frame of a video in one sentence.${focus}`;
   return withTesseract((read) =>
     describeEach(frames, async (path) => {
       const text = asText(await read(path)).replaceAll("\n", " / ");
       const seen = model ? await askVisionModel(model, path, prompt) : "";
-      // The text comes first: a small vision model leaves much of it out.
+      // The text comes first: a long description is cut at its end.
       const shown = [text, seen].filter(Boolean).join(" / ");
       return shown ? `On screen: ${shown}` : `The picture ${await guessSubject(path)}.`;
     }),

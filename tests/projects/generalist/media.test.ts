@@ -79,7 +79,7 @@ describe("a picture", () => {
       if (request.url === "/api/show") {
         return response.end(
           JSON.stringify({
-            capabilities: sent.model === "eyes" ? ["completion", "vision"] : ["completion"],
+            capabilities: sent.model === "blind" ? ["completion"] : ["completion", "vision"],
           }),
         );
       }
@@ -114,7 +114,11 @@ describe("a picture", () => {
       /^Red\.\nText in the picture:\n.*Seal Island 11:10 3 14\.80/s,
     );
     const slide = await made("slide.mp4", "-ss", "9", "-i", sample("island.mp4"), "-t", "1", "-an");
-    assert.match(await media.watchVideo(slide), /On screen: .*4071 \/ Red\./);
+    for (const [model, isAsked] of Object.entries({ eyes: true, "smolvlm:256m": false })) {
+      process.env.VISION_MODEL = model;
+      assert.match(await media.watchVideo(slide, "Which code?"), /On screen: .*4071 \/ Red\./);
+      assert.equal(chats.at(-1).messages.at(-1).content.includes("Which code?"), isAsked, model);
+    }
     const animation = await made("two.gif", "-f", "lavfi", "-i", "testsrc=s=64x64:r=1:d=2");
     assert.match(
       await media.lookAtPicture(animation, "What is it?"),
