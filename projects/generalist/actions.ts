@@ -113,20 +113,21 @@ export function searchIn(model: BaseChatModel, source: Source): Action {
   };
 }
 
-const NO_QUERY = "No query worked.";
-
 export function querySpreadsheet(model: BaseChatModel, { tables, assumed }: Spreadsheet): Action {
   const graph = buildSheetGraph(model, tables);
   return {
     name: "query_spreadsheet",
     description: "ask the attached spreadsheet a question, in words",
-    // The subgraph has had its tries. Asking it again only takes as long again.
-    suits: (known) => !known.includes(NO_QUERY),
+    retriesItself: true,
     async run(question) {
       const { sql, errors, result, value, assumed: inQuery } = await graph.invoke({ question });
-      if (result === undefined) throw new Error(`${NO_QUERY} ${errors.at(-1)}`);
-      const notes = [`Query: ${sql}`, ...[...assumed, ...inQuery].map((note) => `Assumed: ${note}`)];
-      return { result: value ? `${sql} gives ${value}` : result, value, notes };
+      if (result === undefined) throw new Error(`No query worked. ${errors.at(-1)}`);
+      const notes = [
+        `Query: ${sql}`,
+        ...[...assumed, ...inQuery].map((note) => `Assumed: ${note}`),
+      ];
+      // The planner is not shown the query, or it would copy SQL into its next move.
+      return { result: value ? `"${question}" gives ${value}` : result, value, notes };
     },
   };
 }

@@ -5,7 +5,7 @@ import { AIMessage, HumanMessage, SystemMessage } from "@langchain/core/messages
 import { schemaOptions, withoutThinking } from "../../lib/kit/chat/reply.ts";
 
 export type Reply = Record<string, string | undefined>;
-export type Example = [message: string, reply: Reply];
+export type Example = [message: string, reply: Record<string, string | string[] | undefined>];
 
 export interface Prompt {
   instruction: string;
@@ -18,7 +18,10 @@ export interface Prompt {
 export const TEXT = { type: "string" };
 
 /** A reply that is cut short, or is not JSON, comes back with no fields. */
-export async function askFor(model: BaseChatModel, prompt: Prompt): Promise<Reply> {
+export async function askForJson(
+  model: BaseChatModel,
+  prompt: Prompt,
+): Promise<Record<string, unknown>> {
   const messages = [
     new SystemMessage(prompt.instruction),
     ...prompt.examples.flatMap(([message, reply]) => [
@@ -35,11 +38,16 @@ export async function askFor(model: BaseChatModel, prompt: Prompt): Promise<Repl
   }));
   const { text } = await model.invoke(messages, schemaOptions({ anyOf }));
   try {
-    const fields = Object.entries(JSON.parse(withoutThinking(text)));
-    return Object.fromEntries(fields.map(([key, value]) => [key, String(value ?? "").trim()]));
+    return { ...JSON.parse(withoutThinking(text)) };
   } catch {
     return {};
   }
+}
+
+/** The same, for a reply whose fields are all text. */
+export async function askFor(model: BaseChatModel, prompt: Prompt): Promise<Reply> {
+  const fields = Object.entries(await askForJson(model, prompt));
+  return Object.fromEntries(fields.map(([key, value]) => [key, String(value ?? "").trim()]));
 }
 
 /** The question comes last, where a small model pays most attention. */

@@ -13,6 +13,8 @@ const DESCRIBE: Record<string, (value: never) => string> = {
   answer: (answer: string) => `answer: ${answer}`,
   value: () => "",
   assumed: () => "",
+  filters: () => "",
+  form: (form: object) => JSON.stringify(form),
 };
 
 /** A subgraph's nodes are indented by their depth. */

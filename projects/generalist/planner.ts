@@ -21,6 +21,8 @@ export interface Action {
   /** Without one, only code can choose this action. */
   description?: string;
   examples?: Example[];
+  /** It has had several tries of its own by the time it fails, so no other move will fix that. */
+  retriesItself?: boolean;
   /** Given the question and the results so far, whether this action could be of any use. */
   suits?(known: string): boolean;
   /** `goal` is what this step should find out: the whole question, if it is the last step. */
@@ -59,6 +61,7 @@ type State = typeof PlannerState.State;
 export const MAX_STEPS = 5;
 /** All results together, so that the prompt fits a context of 4,096 tokens. */
 const MAX_RESULT_CHARACTERS = 6000;
+const MAX_QUOTED = 600;
 
 const ANSWERING: Example[] = [
   [
@@ -86,13 +89,18 @@ export function buildPlanner(model: BaseChatModel, actions: Action[], maxSteps =
     if (last?.value && last.move.then === "answer")
       return { answer: tidyAnswer(last.value, question) };
 
+    const isSpent =
+      last?.status === "failed" &&
+      actions.find(({ name }) => name === last.move.use)?.retriesItself;
+    if (isSpent && resultsDone(steps).length === 0) return { problem: failureOf(steps) };
+
     const message = withResults(resultsOf(steps), question);
     const ask = (...shapes: Record<string, object>[]) =>
       askFor(model, { instruction, examples, message, shapes });
     const known = [question, ...steps.map(({ result }) => result)].join("\n");
     const names = offered.filter(({ suits }) => suits?.(known) ?? true).map(({ name }) => name);
     const moveShape = { use: { enum: names }, with: TEXT, then: { enum: ["answer", "plan"] } };
-    const mayAct = names.length > 0 && steps.length < opening.length + maxSteps;
+    const mayAct = !isSpent && names.length > 0 && steps.length < opening.length + maxSteps;
     let reply = mayAct ? await ask(moveShape, { answer: TEXT }) : {};
     const isRepeat = steps.some(({ move }) => move.use === reply.use && move.with === reply.with);
     if (names.includes(reply.use ?? "") && reply.with && !isRepeat) {
@@ -143,15 +151,22 @@ function resultsOf(steps: PlannerStep[]): string[] {
   return texts.map((text) => (text.length > share ? `${text.slice(0, share)}… (cut short)` : text));
 }
 
+const resultsDone = (steps: PlannerStep[]): string[] =>
+  steps.filter(({ status }) => status === "done").map(({ result }) => result);
+
+/** The last failure may only follow from what came first, so the user is told of both. */
+function failureOf(steps: PlannerStep[]): string {
+  const describe = ({ move, status, result }: PlannerStep): string =>
+    `${move.use} ${status === "done" ? `gave: ${result.slice(0, MAX_QUOTED)}` : `failed: ${result}`}`;
+  const shown = steps.length > 1 ? [steps[0], steps.at(-1)!] : steps;
+  return shown.map(describe).join("\nThen ");
+}
+
 /** A model whose tool failed will still answer, so that answer is not passed on. */
 function conclude(answer: string, question: string, steps: PlannerStep[]): Partial<State> {
-  const last = steps.at(-1);
-  if (last && last.status !== "done") {
-    const namesTheError = /^\w+(Error|Exception)\b/.test(answer) && isQuoted(answer, last.result);
-    const earlier = steps.filter(({ status }) => status === "done").map(({ result }) => result);
-    if (!namesTheError && !isQuoted(answer, earlier.join("\n"))) {
-      return { problem: `${last.move.use} failed: ${last.result}` };
-    }
+  const hasFailed = steps.length > 0 && steps.at(-1)!.status !== "done";
+  if (hasFailed && !isQuoted(answer, resultsDone(steps).join("\n"))) {
+    return { problem: failureOf(steps) };
   }
   if (/^(unknown\.?)?$/i.test(answer)) return { problem: "The model could not work it out." };
   return { answer: tidyAnswer(answer, question) };

@@ -190,7 +190,7 @@ function asNumbers(
   } else if (proven.includes("comma")) assumed.push(`${name} is written with decimal commas.`);
   if (units[0] === "%") assumed.push(`${name} holds fractions: 15% is 0.15.`);
   else if (units[0]) assumed.push(`${name} is in ${units[0]}.`);
-  return { name, type: "number", cells: values, assumed };
+  return { name, type: "number", cells: values, assumed, ...(units[0] && { unit: units[0] }) };
 }
 
 function asDates(column: Parsed, days: (Day | undefined)[], usual?: DateOrder): TypedColumn {

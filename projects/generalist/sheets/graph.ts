@@ -2,33 +2,15 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { END, START, StateGraph, StateSchema } from "@langchain/langgraph";
 import { z } from "zod";
-import { askFor, type Example } from "../ask.ts";
-import { describeRows, describeTables, QueryError, runQuery } from "./query.ts";
+import { askForJson } from "../ask.ts";
+import { filtersFor, type Filter } from "./filters.ts";
+import { Form, formsFor, sqlFor } from "./form.ts";
+import { unknownNames } from "./mentions.ts";
+import { describeColumns, EXAMPLES, INSTRUCTION } from "./prompt.ts";
+import { describeRows, fitDescription, QueryError, runQuery } from "./query.ts";
 import type { Table } from "./table.ts";
 
 const MAX_QUERIES = 3;
-
-const INSTRUCTION =
-  "Write one SQLite query whose result is the answer to the question. Dates are YYYY-MM-DD.";
-
-const EXAMPLES: Example[] = [
-  [
-    "Table trips: day DATE, driver TEXT, van TEXT ('Red', ...), km REAL, fuel REAL\nQuestion: How many km did the red van go?",
-    { sql: "SELECT SUM(km) FROM trips WHERE van = 'Red'" },
-  ],
-  [
-    "Question: Which driver used the most fuel in all?",
-    { sql: "SELECT driver FROM trips GROUP BY driver ORDER BY SUM(fuel) DESC LIMIT 1" },
-  ],
-  [
-    "Question: How many trips were there in June 2019?",
-    { sql: "SELECT COUNT(*) FROM trips WHERE day LIKE '2019-06%'" },
-  ],
-  [
-    "Question: Of the trips over 50 km, who drove the one with the least fuel?",
-    { sql: "SELECT driver FROM trips WHERE km > 50 ORDER BY fuel ASC LIMIT 1" },
-  ],
-];
 
 const SQL_WORDS = `SELECT DISTINCT FROM JOIN ON WHERE AND OR NOT IN IS NULL LIKE BETWEEN GROUP BY
   HAVING ORDER ASC DESC LIMIT UNION ALL CASE WHEN THEN ELSE END`.split(/\s+/);
@@ -44,6 +26,9 @@ export function patternFor(tables: Table[]): string {
 export const SheetState = new StateSchema({
   question: z.string(),
   description: z.string().default(""),
+  /** For each table, the conditions that the question could mean. */
+  filters: z.custom<Filter[][]>().default([]),
+  form: Form.optional(),
   sql: z.string().default(""),
   /** One for each query that failed: the query, and what was wrong with it. */
   errors: z.array(z.string()).default([]),
@@ -55,23 +40,39 @@ export const SheetState = new StateSchema({
 type State = typeof SheetState.State;
 
 export function buildSheetGraph(model: BaseChatModel, tables: Table[]) {
-  const inspect = ({ question }: State) => ({ description: describeTables(tables, question) });
+  function inspect({ question }: State) {
+    const columns = fitDescription([true, false], (withSamples) =>
+      tables.map((table) => describeColumns(table, withSamples)),
+    );
+    const filters = tables.map((table) => filtersFor(table, question));
+    return { filters, description: columns };
+  }
 
-  async function write({ question, description, errors }: State) {
-    // The first try may use all of SQL. A model that has slipped is held to the real names.
-    const pattern = errors.length > 0 ? patternFor(tables) : undefined;
+  async function write({ question, description, filters, errors }: State) {
+    const forms = tables.flatMap((table, at) =>
+      formsFor(table, question, filters[at]).map((form) =>
+        tables.length > 1 ? { ...form, table: { const: table.name } } : form,
+      ),
+    );
     // Shown its failed query, a small model copies it. So it is shown only what was wrong.
     const faults = errors.map((error) => error.slice(error.lastIndexOf("\nError: ") + 1));
-    const { sql = "" } = await askFor(model, {
+    const reply = await askForJson(model, {
       instruction: INSTRUCTION,
       examples: EXAMPLES,
       message: [description, ...faults, `Question: ${question}`].join("\n"),
-      shapes: [{ sql: { type: "string", pattern } }],
+      // What no form can say, such as a join, the model may write in SQL.
+      shapes: [...forms, { sql: { type: "string", pattern: patternFor(tables) } }],
     });
-    return { sql };
+    const { data: form } = Form.safeParse(reply);
+    if (!form) return { form, sql: String(reply.sql ?? "") };
+    const at = Math.max(
+      0,
+      tables.findIndex(({ name }) => name === form.table),
+    );
+    return { form, sql: sqlFor(form, tables[at], filters[at]) };
   }
 
-  async function run({ sql, errors }: State) {
+  async function run({ question, sql, errors }: State) {
     try {
       const found = await runQuery(tables, sql);
       if (found.rows.flat().every((cell) => cell === null))
@@ -79,7 +80,12 @@ export function buildSheetGraph(model: BaseChatModel, tables: Table[]) {
       const result = describeRows(found);
       return {
         result,
-        assumed: found.assumed ?? [],
+        assumed: [
+          ...(found.assumed ?? []),
+          ...unknownNames(tables, question).map(
+            (name) => `No cell has "${name}", so the query ignores that word.`,
+          ),
+        ],
         value: found.columns.length === 1 && !result.includes("…") ? result : undefined,
       };
     } catch (error) {

@@ -37,6 +37,8 @@ export function readQuantity(written: string): Quantity | undefined {
   return { amount, suffix: suffix.replace(/(?<=\p{Ll}{2})s$/u, ""), remark };
 }
 
+export const powerOf = ({ suffix }: Quantity): number => POWERS.get(suffix.toLowerCase()) ?? 0;
+
 const kinds = (values: string[]): number => new Set(values).size;
 
 /** The numbers of a column of text, or undefined if its cells cannot all be read in one way. */
@@ -57,7 +59,6 @@ export function quantitiesOf(
   if (found.length <= words.length) return undefined;
 
   // Alone, 2B may be a room and 5 m a length. Beside 850K they are sizes.
-  const powerOf = ({ suffix }: Quantity) => POWERS.get(suffix.toLowerCase()) ?? 0;
   const isScaled =
     found.every((one) => !one.suffix || powerOf(one)) &&
     found.some(({ suffix, amount }) => /^(M|[kK]|\w{2,})$/.test(suffix) || (suffix && amount.unit));

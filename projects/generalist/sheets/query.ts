@@ -4,7 +4,7 @@ import { packageFolder } from "../extras/index.ts";
 import { runInJail, type Limits } from "../sandbox/jail.ts";
 import { checkColumnUse, QueryError, withNumberColumns } from "./column-use.ts";
 import { MONTHS } from "./dates.ts";
-import type { Cell, Table } from "./table.ts";
+import { valuesOf, type Cell, type Table } from "./table.ts";
 
 const LIMITS: Limits = { seconds: 20, megabytes: 512, characters: 100_000 };
 const FEW_VALUES = 6;
@@ -20,9 +20,6 @@ export interface Rows {
 export { QueryError };
 
 const quoted = (value: Cell): string => `'${String(value).slice(0, 40).replaceAll("'", "''")}'`;
-
-const valuesOf = ({ rows }: Table, at: number): string[] =>
-  [...new Set(rows.map((row) => String(row[at] ?? "")))].filter(Boolean);
 
 const wordsOf = (text: string): string =>
   ` ${text
@@ -73,8 +70,15 @@ export function describeTables(tables: Table[], question = ""): string {
     });
     return `Table ${table.name}: ${columns.join(", ")}`;
   };
-  for (const shown of [FEW_VALUES, 1, 0]) {
-    const text = tables.map((table) => describe(table, shown)).join("\n");
+  return fitDescription([FEW_VALUES, 1, 0], (shown) =>
+    tables.map((table) => describe(table, shown)),
+  );
+}
+
+/** The description with the most detail that the model has room for. */
+export function fitDescription<T>(details: T[], describe: (detail: T) => string[]): string {
+  for (const detail of details) {
+    const text = describe(detail).join("\n");
     if (text.length <= MAX_DESCRIPTION) return text;
   }
   throw new WorkbookError(

@@ -39,6 +39,8 @@ export interface Column {
   doubt?: string;
   /** The doubt holds even for showing a cell as it was written. */
   isUnreadable?: true;
+  /** Of a column of numbers: a currency, "%" or a measure. */
+  unit?: string;
   quantities?: Quantities;
 }
 
@@ -69,3 +71,16 @@ export const UNCALCULATED = "#UNCALCULATED";
 export const FOOTNOTE_MARKS = /(\[\w{1,3}\]|[*†‡])+$/;
 
 export const tidyText = (text: string): string | null => tidyValue(text.normalize("NFC")) || null;
+
+/** The different values of a column, as text. */
+export const valuesOf = ({ rows }: Table, at: number): string[] =>
+  [...new Set(rows.map((row) => String(row[at] ?? "")))].filter(Boolean);
+
+/** The numbers that a column holds or stands for. */
+export const numbersOf = ({ columns, rows }: Table, at: number): number[] =>
+  (columns[at].quantities?.values ?? rows.map((row) => row[at])).filter(
+    (cell) => typeof cell === "number",
+  );
+
+export const holdsYears = (numbers: number[]): boolean =>
+  numbers.every((one) => Number.isInteger(one) && one > 1500 && one < 2100);

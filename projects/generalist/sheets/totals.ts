@@ -75,7 +75,7 @@ function scan(rows: Row[], usualLabels: number, isUpwards: boolean): Totals {
   const now = structuredClone(first);
   const starts = [first];
   /** Rows that only add up. Several in a row, each over its own group, are no coincidence. */
-  const chain: number[] = [];
+  const chain = new Set<number>();
   let afterChain = first;
 
   function isTotal(row: Row, isLast: boolean): boolean {
@@ -121,19 +121,21 @@ function scan(rows: Row[], usualLabels: number, isUpwards: boolean): Totals {
       now.addends[at] = (now.addends[at] ?? 0) + Number(value !== 0);
     });
     if (isLink) {
-      chain.push(row.at);
+      chain.add(row.at);
       afterChain = structuredClone(now);
     }
     if (!row.values.some(Boolean)) starts.push(structuredClone(now));
   }
-  const endsInLink = rows.slice(-2).some(({ at }) => at === chain.at(-1));
-  if (chain.length > 1 && endsInLink) {
+  const endsInLink = rows.slice(-2).some(({ at }) => chain.has(at));
+  const isDigit = (value: number) => Number.isInteger(value) && Math.abs(value) < 10;
+  const isTelling = rows.some(({ at, values }) => chain.has(at) && !values.every(isDigit));
+  if (chain.size > 1 && endsInLink && isTelling) {
     // Without its subtotals, a grand total adds up too.
-    const rest = rows.filter(({ at }) => !chain.includes(at));
+    const rest = rows.filter(({ at }) => !chain.has(at));
     const again = scan(rest, usualLabels, isUpwards);
     return { totals: new Set([...chain, ...again.totals, ...again.doubtful]), doubtful: new Set() };
   }
-  if (chain.at(-1) === rows.at(-1)?.at) doubtful.add(chain.at(-1)!);
+  for (const { at } of rows.slice(-1)) if (chain.has(at)) doubtful.add(at);
   return { totals, doubtful };
 }
 

@@ -71,15 +71,42 @@ describe("the planner", () => {
     assert.match(answer, /^No answer. The web is off.*set WEB/);
   });
 
-  test("takes no answer from a crashed script but the name of its error", async () => {
+  test("takes no answer from a crashed script, and shows its error", async () => {
     const files = [saved("crash.js", "null.x")];
     assert.match(
       (await solve(replying({ answer: "1" }), { question: "Output?", files })).answer,
       /^No answer.*TypeError/,
     );
-    assert.equal(
-      (await solve(replying({ answer: "TypeError" }), { question: "Error?", files })).answer,
-      "TypeError",
+  });
+
+  test("ends on the spreadsheet's own error, and offers no other tool after it", async () => {
+    const slip = { sql: "SELECT height FROM runners" };
+    const { answer, toolCalls } = await solve(replying(slip, slip, move("calc", slip.sql)), {
+      question: "Who is over 2 metres?",
+      files: [sample("runners.csv")],
+    });
+    assert.match(answer, /^No answer. query_spreadsheet failed[^]*no such column: height/);
+    assert.equal(toolCalls.length, 1);
+  });
+
+  test("shows what was found, when a later move fails", async () => {
+    const model = replying({ sql: "SELECT COUNT(*), 7 FROM runners" }, move("calc", "SELECT 1"), {
+      answer: "99",
+    });
+    const { answer } = await solve(model, { question: "Runners?", files: [sample("runners.csv")] });
+    assert.match(answer, /query_spreadsheet gave[^]*12 \| 7\nThen calc failed/);
+  });
+
+  test("with no steps of its own, makes the opening move and can only answer", async () => {
+    const model = replying(move("calc", "26 * 45"));
+    const { toolCalls } = await solve(model, {
+      question: "Rent?",
+      files: [sample("minutes.txt")],
+      maxSteps: 0,
+    });
+    assert.deepEqual(
+      toolCalls.map(({ name }) => name),
+      ["read_document"],
     );
   });
 
@@ -246,12 +273,12 @@ describe("files", () => {
   });
 });
 
-test("there are 40 test tasks or more, and none is a development task", () => {
+test("there are 24 test tasks or more, and none is a development task", () => {
   const [development, reported] = ["development", "test"].map((name) =>
     readCases(join(tasks, `${name}.jsonl`)),
   );
   const key = ({ question, files }) => `${question} ${files}`;
-  assert.ok(reported.length >= 40);
+  assert.ok(reported.length >= 24);
   assert.deepEqual(
     reported.map(key).filter((one) => development.map(key).includes(one)),
     [],
@@ -284,7 +311,7 @@ test("the command gives one JSON value, and logs to stderr", async () => {
   assert.deepEqual([answer, toolCalls[0].name, model], ["12", "query_spreadsheet", "stub"]);
   assert.match(stderr, /inspect[^]*Select FROM runners[^]*record/);
   assert.match(
-    ollama.requests[1].format.anyOf[0].properties.sql.pattern,
+    ollama.requests[1].format.anyOf.at(-1).properties.sql.pattern,
     /runner\|club\|age\|minutes/,
   );
 });

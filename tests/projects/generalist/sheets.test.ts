@@ -468,6 +468,7 @@ describe("totals", () => {
       [tables[0].rows.length, assumed],
       [3, ['t: Row 4 ("c") may be a total, but is kept as data.']],
     );
+    assert.equal(kept("k,v / a,3 / b,1 / c,4 / d,2 / e,5 / f,7"), "a b c d e f");
     assert.equal(kept("k,v / a,1 / b,2 / c,3 / d,4 / e,5 / f,6"), "a b c d e f");
     assert.equal(kept("k,v,w / a,100,1 / b,200,2 / c,300,3 / d,400,4"), "a b c d");
   });
