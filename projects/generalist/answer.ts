@@ -1,6 +1,8 @@
 // The form of a final answer. What code can settle about it is not left to the model.
 
-const COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+export const COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".split(
+  " ",
+);
 
 const countIn = (word: string): number =>
   /^\d+$/.test(word) ? Number(word) : COUNTS.indexOf(word.toLowerCase());

@@ -1,5 +1,6 @@
 // The conditions that a question could mean, from the cells, dates and numbers that it names. So no
 // query filters on a value that is misspelt or made up.
+import { COUNTS } from "../answer.ts";
 import { MONTHS, readDay } from "./dates.ts";
 import { columnsNamed, findMentions, STOP_WORDS, wordsOf, type Mention } from "./mentions.ts";
 import { powerOf, readQuantity } from "./quantities.ts";
@@ -117,17 +118,19 @@ function numberFilters(table: Table, asked: string[], phrase: string, value: num
     const stored = unit === "%" && Math.abs(value) >= 1 ? value / 100 : value;
     const isInRange = numbers.some((one) => one <= stored) && numbers.some((one) => one >= stored);
     const hasYears = numbers.length > 0 && holdsYears(numbers);
-    return hasYears && !isYear
-      ? []
-      : [{ name, stored, isInRange, hasYears, isHeld: numbers.includes(stored) }];
+    return [
+      { name, stored, isInRange, hasYears: hasYears && isYear, isHeld: numbers.includes(stored) },
+    ];
   });
   const named = columnsNamed(
     asked,
     columns.map(({ name }) => name),
   );
   const likely = [
-    columns.filter(({ hasYears }) => hasYears),
-    columns.filter(({ name, isInRange }) => isInRange && named.includes(name)),
+    [
+      ...columns.filter(({ hasYears }) => hasYears),
+      ...columns.filter(({ name, isInRange }) => isInRange && named.includes(name)),
+    ],
     columns.filter(({ name, isInRange }) => isInRange || (!isYear && named.includes(name))),
     isYear ? [] : columns,
   ].find(({ length }) => length > 0);
@@ -187,7 +190,14 @@ function categoryFilters(table: Table): Filter[] {
   });
 }
 
-export function filtersFor(table: Table, question: string): Filter[] {
+/** "More than ten" is a limit, but "which two players" is not. */
+const withDigits = (question: string): string =>
+  question.replace(/(?<=\b(?:than|at least|at most|over|under|exactly) )[a-z]+/gi, (word) =>
+    COUNTS.includes(word) ? String(COUNTS.indexOf(word)) : word,
+  );
+
+export function filtersFor(table: Table, written: string): Filter[] {
+  const question = withDigits(written);
   const asked = wordsOf(question);
   /** The places of the words that already have a meaning. */
   const taken = new Set<number>();

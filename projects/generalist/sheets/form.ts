@@ -23,8 +23,10 @@ function isMeasure(table: Table, name: string): boolean {
   const numbers = numbersOf(table, at);
   const values = valuesOf(table, at);
   if (values.some((value) => /^\d+(st|nd|rd|th)\b/.test(value))) return false;
-  const isRunning = numbers.length > 3 && numbers.every((one, row) => one === numbers[0] + row);
-  if (numbers.length > 0) return !holdsYears(numbers) && !isRunning;
+  // Rents may look like years, and scores like row numbers, so the name and the place count too.
+  const isYears = holdsYears(numbers) && /year|season|date/.test(name);
+  const isRunning = at === 0 && numbers.every((one, row) => one === row + 1);
+  if (numbers.length > 0) return !isYears && !isRunning;
   const amounts = values.filter(
     (value) => /^(\P{L}*\d|#)/u.test(value) && !/^(1[5-9]|20)\d\d(\D|$)/.test(value),
   );
@@ -74,13 +76,19 @@ export function formsFor(
       among.filter((name) => asked.includes(name) && STOP_WORDS.has(name)),
       among,
     );
-  const shown = firstFilled(subject, [...new Set([...named(names), ...labels])], names);
+  const wantsLabel = !asked.includes("how");
+  const shown = firstFilled(
+    subject,
+    wantsLabel ? [...new Set([...named(names), ...labels])] : [],
+    names,
+  );
   // Nobody asks for the value that they have just given.
   const isGiven = (name: string) => {
-    const own = filters.filter(({ column }) => column === name);
-    return own.length === 1 && own[0].isDefault && own[0].sql.startsWith(`${name} = `);
+    const own = filters.filter(({ column, sign }) => column === name && /^!?=$/.test(sign));
+    return own.length === 1 && own[0].isDefault && / = |-\d\d-\d\d%'$/.test(own[0].sql);
   };
   const unknown = names.filter((name) => !isGiven(name));
+  const mayBeAsked = (name: string) => !isGiven(name) || open.some(({ column }) => column === name);
   const notSubject = (among: string[]) =>
     firstFilled(
       among.filter((name) => !subject.includes(name)),
@@ -103,11 +111,7 @@ export function formsFor(
   );
   return [
     ...form(["value"], {
-      column: firstFilled(
-        subject.filter((name) => !isGiven(name)),
-        unknown,
-        names,
-      ),
+      column: firstFilled(subject.filter(mayBeAsked), unknown, names),
     }),
     ...form(["count"], { column: ["rows", ...columnsNamed(asked, measures)] }),
     ...form(["sum"], { column: ["rows", ...likely(measures)] }),

@@ -83,7 +83,7 @@ test("a form can hold only real columns, and values that the question or the tab
 test("each kind of form is allowed, and gives its answer", async () => {
   const cases = [
     ["Tern?", "value", "port", "", [], "Oslo"],
-    ["Over 10 fish?", "count", "fish", "", ["fish > 10"], "3"],
+    ["Over ten fish?", "count", "fish", "", ["fish > 10"], "3"],
     ["Tax over 8%?", "count", "rows", "", ["tax > 8"], "2"],
     ["Oslo and Cork?", "sum", "time", "", [], "27.75"],
     ["Ports?", "count different", "port", "", [], "3"],
@@ -114,4 +114,11 @@ test("a column that cannot be added is refused, and a name that no cell has is s
   );
   const { assumed } = await ask("How many trips to Bergen or Oslo?", { find: "count" });
   assert.deepEqual(assumed, ['No cell has "Bergen", so the query ignores that word.']);
+});
+
+test("amounts that look like years are added and compared", async () => {
+  const rents = readSpreadsheet(Buffer.from("Year,Rent\n2023,1800\n2024,1950\n2024,2050"), "t.csv");
+  const form = { find: "sum", column: "rent", where: ["rent > 1900"] };
+  const graph = buildSheetGraph(scriptedModel([JSON.stringify(form)]), rents.tables);
+  assert.equal((await graph.invoke({ question: "The sum of rents over 1900?" })).value, "4000");
 });
