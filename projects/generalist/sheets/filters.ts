@@ -24,6 +24,9 @@ const COMPARISONS = [">", "<", ">=", "<="];
 /** Only with one of these is the model offered "!=". Otherwise a small one picks it at random. */
 const NEGATION =
   /\b(not|no|non|never|other|another|else|except|besides?|without|apart|aside|outside|exclud\w+)\b|n['’]t\b/i;
+/** The same holds for "<" and ">" on a date or a year. */
+const RANGE =
+  /\b(before|after|since|until|till|between|from|through|by|to|than|prior|pre|post|later|earlier|onwards?|over|under|above|below|least|most)\b/i;
 
 const literal = (value: string): string => `'${value.replaceAll("'", "''")}'`;
 
@@ -219,9 +222,13 @@ export function filtersFor(table: Table, written: string): Filter[] {
       .replace(/n t\b/g, "n't"),
   );
   if (isNegated && filters.length === 0) filters.push(...categoryFilters(table));
+  const isPeriod = ({ sql, phrase }: Filter) =>
+    sql.startsWith("substr(") || holdsYears([Number(phrase)]);
+  const isOffered = (one: Filter) =>
+    one.sign === "=" || (one.sign === "!=" ? isNegated : !isPeriod(one) || RANGE.test(question));
   return filters.filter(
-    ({ label, sign }, at) =>
-      (isNegated || sign !== "!=") && filters.findIndex((one) => one.label === label) === at,
+    (filter, at) =>
+      isOffered(filter) && filters.findIndex(({ label }) => label === filter.label) === at,
   );
 }
 

@@ -76,12 +76,14 @@ export function formsFor(
       among.filter((name) => asked.includes(name) && STOP_WORDS.has(name)),
       among,
     );
-  const wantsLabel = !asked.includes("how");
-  const shown = firstFilled(
-    subject,
-    wantsLabel ? [...new Set([...named(names), ...labels])] : [],
-    names,
-  );
+  // "Who …?" and "Which port …?" are not answered by a sum.
+  const wantsName =
+    subject.length > 0
+      ? subject.every((name) => labels.includes(name) && !measures.includes(name)) &&
+        !asked.includes("how")
+      : /^(who|which)$/.test(asked[0]);
+  const showable = wantsName ? labels : asked.includes("how") ? [] : [...named(names), ...labels];
+  const shown = firstFilled(subject, [...new Set(showable)], names);
   // Nobody asks for the value that they have just given.
   const isGiven = (name: string) => {
     const own = filters.filter(({ column, sign }) => column === name && /^!?=$/.test(sign));
@@ -103,6 +105,15 @@ export function formsFor(
     const where = open.length > 0 && { where: { type: "array", items, maxItems } };
     return [{ find: { enum: find }, ...Object.fromEntries(choices), ...where }];
   }
+  const numberForms = [
+    ...form(["count"], { column: ["rows", ...columnsNamed(asked, measures)] }),
+    ...form(["sum"], { column: ["rows", ...likely(measures)] }),
+    ...form(["count different"], { column: likely(repeating) }),
+    ...form(["average"], { column: likely(measures) }),
+    ...form(["difference"], {
+      column: [...(given.length > 1 ? ["rows"] : []), ...likely(ordered)],
+    }),
+  ];
   const hasRow = filters.length > 0;
   const neighbour = firstFilled(
     subject,
@@ -111,15 +122,15 @@ export function formsFor(
   );
   return [
     ...form(["value"], {
-      column: firstFilled(subject.filter(mayBeAsked), unknown, names),
+      column: firstFilled(
+        subject.filter(mayBeAsked),
+        unknown.filter((name) => wantsName && labels.includes(name)),
+        wantsName ? labels : [],
+        unknown,
+        names,
+      ),
     }),
-    ...form(["count"], { column: ["rows", ...columnsNamed(asked, measures)] }),
-    ...form(["sum"], { column: ["rows", ...likely(measures)] }),
-    ...form(["count different"], { column: likely(repeating) }),
-    ...form(["average"], { column: likely(measures) }),
-    ...form(["difference"], {
-      column: [...(given.length > 1 ? ["rows"] : []), ...likely(ordered)],
-    }),
+    ...(wantsName ? [] : numberForms),
     ...form(["highest", "lowest", "most", "least"], {
       column: shown,
       by: likely(notSubject(ordered)),
@@ -132,7 +143,7 @@ export function formsFor(
     ...form(["first", "last"], { column: shown }),
     ...form(["after", "before"], { column: neighbour }, hasRow),
     ...form(["same"], { column: neighbour, by: likely(notSubject(repeating)) }, hasRow),
-    ...form(["yes or no"], {}, hasRow),
+    ...form(["yes or no"], {}, hasRow && !wantsName),
   ];
 }
 

@@ -122,3 +122,12 @@ test("amounts that look like years are added and compared", async () => {
   const graph = buildSheetGraph(scriptedModel([JSON.stringify(form)]), rents.tables);
   assert.equal((await graph.invoke({ question: "The sum of rents over 1900?" })).value, "4000");
 });
+
+test("a question for a name is offered no sum, and a plain month no comparison", () => {
+  assert.ok(!isAllowed("Which port landed the most fish in all?", { find: "sum", column: "fish" }));
+  assert.ok(!isAllowed("Who was best?", { find: "highest", column: "fish", by: "fish" }));
+  assert.deepEqual(
+    filtersFor(table, "Fish in April?").map(({ label }) => label),
+    ["day = april"],
+  );
+});
