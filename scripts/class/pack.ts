@@ -14,7 +14,8 @@ import { command } from "../../lib/kit/system/command.ts";
 import { sha256Of } from "../../lib/kit/system/download.ts";
 import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { formatBytes } from "../../lib/kit/system/meter.ts";
-import { prepareReranker } from "../../lib/kit/vectors/reranker/index.ts";
+import { prepareEntailment } from "../../lib/kit/vectors/cross-encoder/entailment.ts";
+import { prepareReranker } from "../../lib/kit/vectors/cross-encoder/reranker.ts";
 import { ensureOllama } from "../../lib/kit/services/index.ts";
 import { settings, userPath } from "../../lib/kit/system/settings.ts";
 import { modelsDir } from "../../lib/kit/vectors/transformers.ts";
@@ -124,7 +125,9 @@ export function pack(args: string[]): Promise<void> {
         files.push(...(await gatherExtras(folder, gaps)));
       }
       console.error("Models");
-      await prepareReranker().catch((error: unknown) => gaps.push(messageOf(error)));
+      for (const prepare of [prepareReranker, prepareEntailment]) {
+        await prepare().catch((error: unknown) => gaps.push(messageOf(error)));
+      }
       files.push(...(await gatherSearchModels(folder, gaps)));
       if (baseUrl && model) manifest.chatModel = await gatherChatModel(folder, baseUrl, model);
       console.error("npm packages");

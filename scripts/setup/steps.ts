@@ -10,7 +10,12 @@ import {
 } from "../../lib/kit/services/ollama/models.ts";
 import { clipIsReady, clipIsUsable, prepareClip } from "../../lib/kit/vectors/picture-model.ts";
 import { embedderIsReady, prepareEmbedder } from "../../lib/kit/vectors/embedder.ts";
-import { prepareReranker, rerankerIsReady } from "../../lib/kit/vectors/reranker/index.ts";
+import {
+  ENTAILMENT_BYTES,
+  entailmentIsReady,
+  prepareEntailment,
+} from "../../lib/kit/vectors/cross-encoder/entailment.ts";
+import { prepareReranker, rerankerIsReady } from "../../lib/kit/vectors/cross-encoder/reranker.ts";
 import { ensureOllama, namedOllama, runningOllama } from "../../lib/kit/services/ollama/server.ts";
 import {
   findOllama,
@@ -98,7 +103,13 @@ export async function extraSteps(all?: boolean, pack?: Pack): Promise<SetupStep[
     isReady: rerankerIsReady,
     install: prepareReranker,
   };
-  return [reranker, ...EXTRAS]
+  const entailment = {
+    name: "The model that checks answers from documents",
+    bytes: ENTAILMENT_BYTES,
+    isReady: entailmentIsReady,
+    install: prepareEntailment,
+  };
+  return [reranker, entailment, ...EXTRAS]
     .filter((extra) => !extra.isReady())
     .map((extra) => ({
       name: extra.name,

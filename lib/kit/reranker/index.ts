@@ -1,1 +1,1 @@
-export { RERANKER, prepareReranker, rerankerIsReady } from "../vectors/reranker/index.ts";
+export { RERANKER, prepareReranker, rerankerIsReady } from "../vectors/cross-encoder/reranker.ts";

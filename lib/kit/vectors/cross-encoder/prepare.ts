@@ -1,4 +1,4 @@
-// Lesson 11's cross-encoder. Its makers' weights are downloaded once, and converted here.
+// A cross-encoder's published weights are downloaded once, and converted here.
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { writeFile } from "atomically";
@@ -6,25 +6,24 @@ import { withLock } from "../../system/lock.ts";
 import { withSafetensors } from "../onnx/safetensors.ts";
 import { fetchModel, hasModel, loadTransformers, modelFolder } from "../transformers.ts";
 
-export const RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2";
-
 const SMALL_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json"];
 const WEIGHTS = "model.safetensors";
 const CONVERTED = "onnx/model_quantized.onnx";
 
-export const rerankerIsReady = (): boolean => hasModel(RERANKER, [...SMALL_FILES, CONVERTED]);
+export const crossEncoderIsReady = (name: string): boolean =>
+  hasModel(name, [...SMALL_FILES, CONVERTED]);
 
 /** Gets the model ready unless it is, and returns the folder to give to `from_pretrained`. */
-export async function prepareReranker(): Promise<string> {
-  const folder = modelFolder(RERANKER);
-  if (!rerankerIsReady()) await withLock(folder, () => build(folder));
+export async function prepareCrossEncoder(name: string): Promise<string> {
+  const folder = modelFolder(name);
+  if (!crossEncoderIsReady(name)) await withLock(folder, () => build(name, folder));
   await loadTransformers();
   return folder;
 }
 
-async function build(folder: string): Promise<void> {
-  if (rerankerIsReady()) return;
-  await fetchModel(RERANKER, [...SMALL_FILES, WEIGHTS], "HF_ENDPOINT's mirror");
+async function build(name: string, folder: string): Promise<void> {
+  if (crossEncoderIsReady(name)) return;
+  await fetchModel(name, [...SMALL_FILES, WEIGHTS], "HF_ENDPOINT's mirror");
   const { convertBert } = await import("./convert.ts");
   const config = JSON.parse(await readFile(join(folder, "config.json"), "utf8"));
   const model = await withSafetensors(join(folder, WEIGHTS), (read) => convertBert(read, config));
