@@ -4,6 +4,7 @@ import { z } from "zod";
 import { chunk } from "./chunks.ts";
 import { embed, similarity } from "./embeddings.ts";
 import { ingestFiles, type IngestOptions } from "./kit/documents/ingest.ts";
+import { findKeywords, type Keywords } from "./kit/documents/keywords.ts";
 import { nearestPassages, type Passage } from "./kit/documents/store.ts";
 import { vectorOf } from "./kit/documents/vectors.ts";
 import { truncate } from "./kit/system/truncate.ts";
@@ -36,14 +37,28 @@ export async function closeReading(wanted: number[], text: string): Promise<numb
   return (paragraph + sentence) / 2;
 }
 
-// Chosen, like the 20 candidates below, on the tuning questions in data/handbook-questions.json.
+/** How much of the question a passage holds, as a whole and in its best sentence. */
+export function keywordScore({ share }: Keywords, text: string): number {
+  const sentences = text.split(/(?<=[.!?])\s+/);
+  return (share(text) + Math.max(...sentences.map(share))) / 2;
+}
+
+/** Keywords close a part of the gap up to 1. Squared, one shared word in many counts for little. */
+export const hybridScore = (meaning: number, keywords: number): number =>
+  meaning + (1 - meaning) * 0.9 * keywords ** 2;
+
+// Chosen, like the weights above, on tuning questions. site/docs/documents.md has the method.
 export const minScore = (): number => settings.documentsCutoff ?? 0.15;
 
 export async function findPassages(query: string, limit = 5): Promise<Passage[]> {
   checkSearch(query, limit);
   const wanted = await embed(query);
-  const passages = await nearestPassages(wanted, Math.max(limit, 20));
-  for (const passage of passages) passage.score = await closeReading(wanted, passage.text);
+  const keywords = await findKeywords(query);
+  const passages = await nearestPassages(wanted, Math.max(limit, 30), keywords.ids);
+  for (const passage of passages) {
+    const meaning = await closeReading(wanted, passage.text);
+    passage.score = hybridScore(meaning, keywordScore(keywords, passage.text));
+  }
   const good = passages.filter(({ score }) => score >= minScore());
   return good.sort((a, b) => b.score - a.score).slice(0, limit);
 }

@@ -7,7 +7,8 @@ import { findPassages, flat, ingest, type Passage } from "../../lib/documents.ts
 import { embed } from "../../lib/embeddings.ts";
 import { HANDBOOK, handbookQuestions } from "../../lib/kit/documents/questions.ts";
 import { nearestPassages } from "../../lib/kit/documents/store.ts";
-import { prepareReranker } from "../../lib/kit/vectors/reranker/index.ts";
+import { partsOf } from "../../lib/kit/documents/vectors.ts";
+import { prepareReranker } from "../../lib/kit/vectors/cross-encoder/reranker.ts";
 import { loadTransformers } from "../../lib/kit/vectors/transformers.ts";
 import { makePdf, type Sheet } from "../samples/make-pdf.ts";
 
@@ -48,6 +49,30 @@ export async function passages() {
   let refused = 0;
   for (const question of unrelated.test) refused += Number(!(await findPassages(question))[0]);
   return { ...figures, unrelated: unrelated.test.length, "unrelated, no passage": refused };
+}
+
+/** Beside a search that must first embed the paragraphs and sentences of its 20 best passages. */
+export async function search() {
+  await ingest(HANDBOOK);
+  const questions = handbookQuestions().tuning.slice(0, 5);
+  await findPassages("Load the model before any clock starts.");
+  let stored = 0;
+  let embedded = 0;
+  for (const { question } of questions) {
+    const start = performance.now();
+    await findPassages(question);
+    const searched = performance.now();
+    const parts = (await nearest(question)).flatMap(({ text }) => partsOf(text));
+    for (const part of new Set(parts)) await embed(part);
+    stored += searched - start;
+    embedded += performance.now() - searched;
+  }
+  const each = (ms: number) => ms / questions.length;
+  return {
+    "ms, stored vectors": each(stored),
+    "ms, embedding them": each(embedded),
+    ratio: embedded / stored,
+  };
 }
 
 export async function pdf(folder: string) {

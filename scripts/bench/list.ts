@@ -41,6 +41,10 @@ export const BENCHMARKS: Record<string, Benchmark> = {
     about: "how often the handbook's right passage is found, with each way of reranking",
     run: async () => (await import("./documents.ts")).passages(),
   },
+  search: {
+    about: "one search of the handbook, beside one that embeds its candidates' sentences",
+    run: async () => (await import("./documents.ts")).search(),
+  },
   pdf: {
     about: "adding a 1,000-page PDF, beside only extracting and embedding it",
     run: async (folder) => (await import("./documents.ts")).pdf(folder),

@@ -43,7 +43,7 @@ Usage: npm run search -- ${Object.keys(sources).join("|")} "QUERY" [--limit N] [
 
   courses     the CSV file in COURSES_FILE, by code, keywords and meaning
   images      the pictures in IMAGES_DIR, by what they show
-  docs        the documents added with npm run assistant -- --ingest PATH, by meaning
+  docs        the documents added with npm run assistant -- --ingest PATH, by keywords and meaning
   --limit N   at most this many results, up to 100 (default 3, and 5 for docs)
   --json      print [{id, score, text}], and page where there is one; with npm, use npm run -s search
 

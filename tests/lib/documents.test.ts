@@ -12,11 +12,12 @@ import { chunk } from "../../lib/chunks.ts";
 import * as documents from "../../lib/documents.ts";
 import { embed } from "../../lib/embeddings.ts";
 import { dropCollections } from "../../lib/kit/vectors/collections.ts";
+import { textAround, textOf } from "../../lib/kit/documents/context.ts";
 import { HANDBOOK, handbookQuestions } from "../../lib/kit/documents/questions.ts";
 import { pagesOf, readDocument } from "../../lib/kit/documents/read.ts";
 import { openStore, writeEntry } from "../../lib/kit/documents/store.ts";
 import { embedDocument } from "../../lib/kit/vectors/embedder.ts";
-import { prepareReranker } from "../../lib/kit/vectors/reranker/index.ts";
+import { prepareReranker } from "../../lib/kit/vectors/cross-encoder/reranker.ts";
 import { ensureChroma } from "../../lib/kit/services/index.ts";
 import { root, settings } from "../../lib/kit/system/settings.ts";
 import { loadTransformers } from "../../lib/kit/vectors/transformers.ts";
@@ -251,6 +252,24 @@ describe("the index", async () => {
     assert.ok(score > 0.15 && score <= 1);
   });
 
+  test("a part number is found among near twins, in any letter case", async () => {
+    const line = (i) => `Spare part KX-${4400 + i} is kept on shelf ${i % 7}.`;
+    await ingest(save("stock.txt", Array.from({ length: 60 }, (_, i) => line(i)).join("\f")));
+    for (const i of [3, 17, 41, 58]) {
+      assert.equal((await texts(`where do I find kx-${4400 + i}?`))[0], line(i));
+    }
+  });
+
+  test("the text around a passage, and a document's whole text, have no overlap twice", async () => {
+    const sentences = Array.from({ length: 70 }, (_, i) => `Locker ${i} holds rope and a lantern.`);
+    await ingest(save("lockers.txt", sentences.join(" ")));
+    assert.equal(await textOf("lockers.txt"), sentences.join(" "));
+    const [passage] = await findPassages("Locker 35");
+    const around = await textAround(passage);
+    assert.ok(around.includes(passage.text) && around.length > passage.text.length);
+    assert.ok(sentences.join(" ").includes(around));
+  });
+
   test("two files of one name are both kept, also when added at once", async () => {
     const paths = [save("a/notes.txt", "Apples ripen."), save("b/notes.txt", "Boats float.")];
     await Promise.all(paths.map((path) => ingest(path)));
@@ -300,6 +319,15 @@ describe("the index", async () => {
     assert.deepEqual(await texts("Do boats sink?"), ["Boats float."]);
     const inputs = () => [...new Set(ollama.chats.splice(0).map(({ input }) => input))];
     assert.deepEqual(inputs(), ["search_document: Boats float.", "search_query: Do boats sink?"]);
+
+    // The finer vectors are stored, so a search in a new process embeds only its question.
+    const rules =
+      "Boats must be tied up at night. Oars go in the long shed.\n\nNo fishing from the pier.";
+    await ingest(save("rules.txt", rules));
+    inputs();
+    const args = ["--import", "tsx", "scripts/search/cli.ts", "docs", "oars"];
+    await promisify(execFile)(process.execPath, args, { cwd: root });
+    assert.deepEqual(inputs(), ["search_query: oars"]);
 
     process.env.EMBED_MODEL = "ollama:other";
     assert.deepEqual([await embedDocument("a"), inputs()], [[0.6, 0.8], ["a"]]);

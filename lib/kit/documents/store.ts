@@ -11,6 +11,7 @@ import {
 import { WorkbookError } from "../system/errors.ts";
 import type { Match } from "../vectors/search.ts";
 import { settings } from "../system/settings.ts";
+import { unpackVectors } from "./vectors.ts";
 
 export const ENTRY_VERSION = 1;
 
@@ -43,10 +44,14 @@ export type PassageMetadata = {
   hash: string;
   /** 0 in a file that has no pages. */
   page: number;
+  /** Of its paragraphs and sentences. A passage that release 0.1.0 stored has none. */
+  vectors?: string;
 };
 
 export interface Passage extends Match {
   page?: number;
+  /** Its own id in Chroma. `id` names its document. */
+  chunkId?: string;
 }
 
 export interface DocumentInfo {
@@ -112,17 +117,32 @@ export async function deleteDocument(id: string): Promise<boolean> {
   });
 }
 
-/** The passages nearest to a vector. It takes no lock, so it answers while a file is being added. */
-export function nearestPassages(vector: number[], nResults: number): Promise<Passage[]> {
+/**
+ * The passages nearest to a vector, and then any others that `alsoIds` names. It takes no lock, so it
+ * answers while a file is being added.
+ */
+export async function nearestPassages(
+  vector: number[],
+  nResults: number,
+  alsoIds: string[] = [],
+): Promise<Passage[]> {
+  const nearest = await queryPassages(vector, nResults);
+  const ids = alsoIds.filter((id) => !nearest.some(({ chunkId }) => chunkId === id));
+  return ids.length > 0 ? [...nearest, ...(await queryPassages(vector, ids.length, ids))] : nearest;
+}
+
+function queryPassages(vector: number[], nResults: number, ids?: string[]): Promise<Passage[]> {
   return usingChroma(async () => {
     const store = await openStore();
     const met = new Map<string, string>();
     let where: Where | undefined;
     for (;;) {
-      const query = { queryEmbeddings: [vector], nResults, where };
+      const query = { queryEmbeddings: [vector], nResults, where, ids };
       const rows = (await store.passages.query<PassageMetadata>(query)).rows()[0];
-      const hits = rows.flatMap(({ metadata, document, distance }) =>
-        metadata && document ? [{ ...metadata, text: document, score: 1 - (distance ?? 1) }] : [],
+      const hits = rows.flatMap(({ id, metadata, document, distance }) =>
+        metadata && document
+          ? [{ ...metadata, chunkId: id, text: document, score: 1 - (distance ?? 1) }]
+          : [],
       );
       for (const { revision, key } of hits) met.set(revision, key);
       if (met.size === 0) return [];
@@ -130,8 +150,9 @@ export function nearestPassages(vector: number[], nResults: number): Promise<Pas
       const { metadatas } = await store.entries.get({ ids: [...new Set(met.values())] });
       const current = new Map(metadatas.map(checked).map(({ revision, id }) => [revision, id]));
       if (hits.every(({ revision }) => current.has(revision))) {
-        return hits.map(({ revision, score, text, page }) => {
-          return { id: current.get(revision)!, score, text, ...(page > 0 && { page }) };
+        return hits.map(({ revision, score, text, page, chunkId, vectors }) => {
+          unpackVectors(vectors);
+          return { id: current.get(revision)!, score, text, ...(page > 0 && { page }), chunkId };
         });
       }
       where = { revision: { $nin: [...met.keys()].filter((one) => !current.has(one)) } };

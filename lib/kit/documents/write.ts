@@ -2,10 +2,10 @@
 import type { Collection } from "chromadb";
 import { shortHash } from "../system/hash.ts";
 import { upsertRecords } from "../vectors/collections.ts";
-import { embedDocument } from "../vectors/embedder.ts";
 import type { PageOutcome } from "./gaps.ts";
 import type { Page } from "./page.ts";
 import type { Entry, PassageMetadata } from "./store.ts";
+import { packVectors, unpackVectors, vectorOf } from "./vectors.ts";
 
 /** Each batch is stored at once, so an interrupted run loses no more than this. */
 const BATCH = 32;
@@ -62,8 +62,10 @@ async function store(collection: Collection, batch: PassageRecord[]): Promise<nu
   });
   const vectors = new Map(embeddings.map((vector, i) => [metadatas[i]?.hash, vector]));
   const known = vectors.size;
+  for (const stored of metadatas) unpackVectors((stored as PassageMetadata | null)?.vectors);
   for (const { document, metadata } of batch) {
-    if (!vectors.has(metadata.hash)) vectors.set(metadata.hash, await embedDocument(document));
+    if (!vectors.has(metadata.hash)) vectors.set(metadata.hash, await vectorOf(document));
+    metadata.vectors = await packVectors(document);
   }
   const records = batch.map((one) => ({ ...one, embedding: vectors.get(one.metadata.hash)! }));
   await upsertRecords(collection, records);
