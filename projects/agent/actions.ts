@@ -76,13 +76,13 @@ export function choicesFor(all: Tool[], turn: Turn): Choices {
   return { tools: next, mayAnswer: next.length === 0 };
 }
 
-const record = (properties: Record<string, Schema>): Schema => ({
+export const record = (properties: Record<string, Schema>): Schema => ({
   type: "object",
   properties,
   required: Object.keys(properties),
 });
 
-const TEXT = { type: "string" };
+export const TEXT = { type: "string" };
 
 /**
  * Asked to set an alarm, a model wants to write "set_alarm". A schema that forbids this turns the

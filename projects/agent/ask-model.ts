@@ -3,10 +3,10 @@ import type { BaseChatModel } from "@langchain/core/language_models/chat_models"
 import { HumanMessage, type BaseMessage } from "@langchain/core/messages";
 import { schemaOptions, wasCutOff } from "../../lib/kit/chat/reply.ts";
 import { WorkbookError } from "../../lib/kit/system/errors.ts";
-import { actionSchema, VERDICT_SCHEMA, type Choices, type Tool } from "./actions.ts";
+import { actionSchema, VERDICT_SCHEMA, type Choices, type Schema, type Tool } from "./actions.ts";
 import { examplesFor, type Example } from "./few-shot.ts";
 import * as prompt from "./prompt.ts";
-import { answerSoFar, readReply, type Reply } from "./reply.ts";
+import { answerSoFar, firstObject, readReply, type Reply } from "./reply.ts";
 import type { Call, Turn } from "./turn.ts";
 
 export interface ModelOptions {
@@ -17,6 +17,8 @@ export interface ModelOptions {
   persona?: string;
   /** These replace the built-in examples of each tool or step that they are for. */
   examples?: Example[];
+  /** Facts about the user, for every prompt. Keep it short. */
+  profile?: string[];
   /** "constrained" works with any model. "native" uses `bindTools`, and suits larger ones. */
   toolCalls?: "constrained" | "native";
 }
@@ -27,9 +29,13 @@ export interface Listener {
   signal?: AbortSignal;
 }
 
-function startOf({ tools, examples, toolCalls, persona = prompt.PERSONA }: ModelOptions) {
-  if (toolCalls === "native") return [prompt.nativePrompt(persona)];
-  return prompt.promptStart(persona, tools, examplesFor(tools, examples));
+function startOf(options: ModelOptions): BaseMessage[] {
+  const { tools, examples, toolCalls, persona = prompt.PERSONA, profile = [] } = options;
+  const isNative = toolCalls === "native";
+  const rules = isNative
+    ? [prompt.nativePrompt(persona)]
+    : prompt.promptStart(persona, tools, examplesFor(tools, examples));
+  return prompt.withProfile(rules, profile);
 }
 
 function promptFor(options: ModelOptions, turns: Turn[]): BaseMessage[] {
@@ -92,24 +98,30 @@ export function askModel(
   });
 }
 
+/** A question of our own about the latest turn, apart from its plan. The reply follows `schema`. */
+export function askAside(
+  options: ModelOptions,
+  turns: Turn[],
+  { chat, schema }: { chat: BaseMessage[]; schema: Schema },
+  signal?: AbortSignal,
+): Promise<Record<string, unknown>> {
+  return withinWindow(turns, async (kept) => {
+    // The earlier turns stay in front, or the server would have to read them again afterwards.
+    const messages = [...promptFor(options, kept.slice(0, -1)), ...chat];
+    const reply = await options.model.invoke(messages, { signal, ...schemaOptions(schema) });
+    return firstObject(reply.text) ?? {};
+  });
+}
+
 /** Whether the model, asked about this tool alone, says that the latest request needs it. */
-export function confirms(
+export async function confirms(
   options: ModelOptions,
   tool: Tool,
   turns: Turn[],
   signal?: AbortSignal,
 ): Promise<boolean> {
   const chat = prompt.verdictChat(tool, turns[turns.length - 1].question);
-  return withinWindow(turns, async (kept) => {
-    // The earlier turns stay in front, or the server would have to read them again afterwards.
-    const earlier = promptFor({ ...options, toolCalls: "constrained" }, kept.slice(0, -1));
-    const messages = [...earlier, ...chat];
-    const reply = await options.model.invoke(messages, {
-      signal,
-      ...schemaOptions(VERDICT_SCHEMA),
-    });
-    return /"same"\s*:\s*true/.test(reply.text);
-  });
+  return (await askAside(options, turns, { chat, schema: VERDICT_SCHEMA }, signal)).same === true;
 }
 
 /** Has the model read the system prompt now, so that the first question finds it in the cache. */

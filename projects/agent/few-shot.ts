@@ -15,6 +15,7 @@ export interface Example extends Partial<ToolExample> {
 export interface ShownPlan {
   question: string;
   steps: PlannedStep[];
+  reading?: ToolExample["reading"];
 }
 
 /** An argument that can only be filled in after an earlier step has run. */
@@ -50,13 +51,13 @@ const nextTool = ({ next, then }: Example): string | undefined =>
   next?.[0] ?? (then === "answer" ? undefined : then);
 
 function planOf(example: Example): ShownPlan {
-  const { question, use, with: args, think, answer } = example;
+  const { question, use, with: args, think, answer, reading } = example;
   if (answer !== undefined) return { question, steps: [{ name: use, text: answer }] };
   const thought = think ? [{ name: THINK, text: think }] : [];
   const calls = [args ?? {}].flat().map((one) => ({ name: use, args: one }));
   const name = nextTool(example);
   const next = name ? [{ name, args: example.next?.[1] ?? {} }] : [];
-  return { question, steps: [...thought, ...calls, ...next] };
+  return { question, steps: [...thought, ...calls, ...next], reading };
 }
 
 const FAX_IT: Example = { question: "fax it to Sam", use: "fax", answer: "to Sam" };

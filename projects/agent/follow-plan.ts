@@ -6,6 +6,7 @@ import { askModel } from "./ask-model.ts";
 import type { Context } from "./context.ts";
 import * as honesty from "./honesty.ts";
 import * as checks from "./plan-checks.ts";
+import { withAnswer } from "./read-sources.ts";
 import { withRightTypes, wordsOf } from "./reply.ts";
 import { callMessage, foundNothing, isCall, isSameCall } from "./turn.ts";
 import type { Call, PlannedStep, Remark } from "./turn.ts";
@@ -30,11 +31,16 @@ export async function followPlan(context: Context): Promise<AIMessage> {
   }
   // A step that was to use the last result cannot run without one.
   const lacksResult = !isRetry && (last.failed || foundNothing(last));
-  if (choices.tools.length === 0 || lacksResult) return finish(context, later);
+  // Whatever a page or a document tells the model to do, it gets no tool once it has one to read.
+  const hasSources = turn.steps.some(({ findings }) => findings?.sources);
+  const tools = choices.tools.filter((tool) => !traitsOf(tool).fromRequestOnly);
+  if (tools.length === 0 || lacksResult || hasSources) return finish(context, later);
 
-  const reply = await askModel(options, turns, choices, "", { signal: listener.signal });
+  const reply = await askModel(options, turns, { ...choices, tools }, "", {
+    signal: listener.signal,
+  });
   if (reply.kind === "answer") return finish(context, later, reply.text);
-  const tool = reply.kind === "call" && choices.tools.find(({ name }) => name === reply.call.name);
+  const tool = reply.kind === "call" && tools.find(({ name }) => name === reply.call.name);
   if (!tool) return finish(context, later, "");
   const call = withRightTypes(reply.call, tool);
   const isRepeat = turn.steps.some((step) => isSameCall(step, call));
@@ -44,7 +50,10 @@ export async function followPlan(context: Context): Promise<AIMessage> {
 
 /** The answer: what the tools did, the plan's own words, and what was not done. */
 async function finish(context: Context, left: PlannedStep[], wording?: string): Promise<AIMessage> {
-  const { options, rules, turns, turn, listener } = context;
+  const { options, rules, turns, listener } = context;
+  const steps = [];
+  for (const step of context.turn.steps) steps.push(await withAnswer(step, context));
+  const turn = { ...context.turn, steps };
   const writes = (step: Call) =>
     options.tools.some((tool) => tool.name === step.name && traitsOf(tool).writes);
   const counted = turn.steps.filter(

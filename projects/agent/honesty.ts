@@ -4,13 +4,14 @@ import { foundNothing, type ToolStep, type Turn } from "./turn.ts";
 
 const DEEDS =
   "saved|stored|(?:written|wrote|added|put)(?: \\w+){0,2} (?:to|in|into) \\S+\\.\\w+|" +
-  "sent|e-?mailed|deleted|removed|booked|scheduled|ordered|enrolled|set (?:an?|the|your)";
+  "remembered|forgotten|sent|e-?mailed|deleted|removed|booked|scheduled|ordered|enrolled|set (?:an?|the|your)";
 
 const CLAIM = new RegExp(
   "(?:\\bI(?:['’]ve| have)?|\\b(?:has|have) been|\\b(?:is|are) now|(?<=^|[.!] )(?=saved\\b)|" +
     "\\b(?:file|note|text|result|it) (?:is|was))" +
     `\\s*(?:(?:just|now|already|also|successfully) )?(${DEEDS})\\b|` +
-    "\\b(?:I(?:['’]ve| have)?(?= created (?:a|the) file)|(?<=^|[.!] )file) (saved|created)",
+    "\\b(?:I(?:['’]ve| have)?(?= created (?:a|the) file)|(?<=^|[.!] )file) (saved|created)|" +
+    "\\bI(?:['’]ll| will) (remember)\\b",
   "gi",
 );
 
@@ -23,7 +24,7 @@ export const NOTHING_DONE =
 const succeeded = ({ steps }: Turn): ToolStep[] => steps.filter((step) => !step.failed);
 
 const deedsIn = (text: string): string[] =>
-  [...text.matchAll(CLAIM)].map((match) => plain(match[1] ?? match[2]));
+  [...text.matchAll(CLAIM)].map((match) => plain(match[1] ?? match[2] ?? match[3]));
 
 /** Whether a text reports an action that no tool of the latest turn has reported. */
 export function claimsFalsely(text: string, turns: Turn[]): boolean {

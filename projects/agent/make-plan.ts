@@ -9,7 +9,7 @@ import { evidenceIn, isGrounded } from "./grounding.ts";
 import * as honesty from "./honesty.ts";
 import * as checks from "./plan-checks.ts";
 import { replyOf, withRightTypes, type Reply } from "./reply.ts";
-import { callMessage, isCall, type Call, type PlannedStep, type Remark } from "./turn.ts";
+import { callMessage, isCall, type Call, type Remark } from "./turn.ts";
 
 const ATTEMPTS = 3;
 
@@ -83,7 +83,8 @@ async function checkedPlan(reply: Reply, attempts: Attempts, context: Context): 
     calls.push(call);
   }
 
-  const steps: PlannedStep[] = checks.withLookups([...calls, ...remarks], choices.tools, turns);
+  const planned = checks.withLookups([...calls, ...remarks], choices.tools, turns);
+  const steps = (await options.revisePlan?.(planned, context)) ?? planned;
   if (steps.length === 0 && reply.kind === "answer") return reply;
   const checked = replyOf(steps);
   // Only a list of steps says what comes after its last call.

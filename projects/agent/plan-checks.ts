@@ -73,6 +73,7 @@ export function withResult(call: Call, result: string): Call {
 
 /** Whether a later call's arguments have to be written again, now that there are results. */
 export function needsResults(call: Call, tool: Tool, turns: Turn[]): boolean {
+  if (traitsOf(tool).fromRequestOnly) return false;
   const { required = [] } = argumentsOf(tool);
   const isOpen = required.some((name) =>
     [undefined, FROM_RESULT].includes(call.args[name] as string),

@@ -8,7 +8,7 @@ import {
   type BaseMessage,
 } from "@langchain/core/messages";
 import { argumentsOf, OWN_KNOWLEDGE, REMARKS, SMALL_TALK, type Tool } from "./actions.ts";
-import { shownPlans, type Example } from "./few-shot.ts";
+import { shownPlans, type Example, type ShownPlan } from "./few-shot.ts";
 import { isCall, type PlannedStep, type ToolStep, type Turn } from "./turn.ts";
 
 export const PERSONA = "You are a helpful assistant.";
@@ -72,10 +72,36 @@ export function promptStart(persona: string, tools: Tool[], examples: Example[])
     const question = ["You also have these tools:", ...untaught].join("\n");
     plans.push({ question, steps: [{ name: SMALL_TALK, text: "I will use them." }] });
   }
+  return [new SystemMessage(menu.join("\n")), ...plans.flatMap(asChat)];
+}
+
+function asChat({ question, steps, reading }: ShownPlan): BaseMessage[] {
+  const plan = [new HumanMessage(question), new AIMessage(asJson(steps))];
+  if (!reading) return plan;
+  const [{ args }] = steps.filter(isCall);
+  const report = sourcesReport([reading.text], String(Object.values(args)[0]));
   return [
-    new SystemMessage(menu.join("\n")),
-    ...plans.flatMap((one) => [new HumanMessage(one.question), new AIMessage(asJson(one.steps))]),
+    ...plan,
+    new HumanMessage(report),
+    new AIMessage(JSON.stringify({ answer: reading.answer })),
   ];
+}
+
+export function sourcesReport(texts: string[], question: string): string {
+  const shown = texts.map((text) => text.replace(/\s+/g, " ")).join("\n\n");
+  return `Text:\n${shown}\nQuestion: ${question}\nAnswer in one full sentence, if the text says.`;
+}
+
+/**
+ * Puts the profile before the last example's request, so that a new fact does not make the server read
+ * the others again. As a turn of its own, it would teach the model to reply "OK" to all that follows.
+ */
+export function withProfile(start: BaseMessage[], facts: string[]): BaseMessage[] {
+  if (facts.length === 0) return start;
+  const profile = `(About the user: ${facts.join(" ")})`;
+  const last = start.findLastIndex(({ type }) => type === "human");
+  if (last < 0) return [new SystemMessage(`${start[0].text}\n${profile}`)];
+  return start.with(last, new HumanMessage(`${profile}\n${start[last].text}`));
 }
 
 /** @deprecated Use promptStart, which a small model follows better. */

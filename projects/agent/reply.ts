@@ -110,7 +110,7 @@ function stepsIn({ steps }: Json): PlannedStep[] {
 }
 
 /** The first JSON object in a text, whatever tags, fences or words surround it. */
-function firstObject(text: string): Json | undefined {
+export function firstObject(text: string): Json | undefined {
   const start = text.indexOf("{");
   if (start < 0) return undefined;
   let depth = 0;

@@ -17,6 +17,18 @@ export interface Findings {
   answer?: string;
   /** The paths of the pictures among the findings. */
   pictures?: string[];
+  /** Texts that may hold the answer. The agent has the model read them, and cites the right one. */
+  sources?: Source[];
+  /** What the sources are to answer, if that is not the user's whole message. */
+  question?: string;
+  /** Where it looked, such as "in the documents". */
+  place?: string;
+}
+
+export interface Source {
+  /** Such as [handbook.pdf p.3] or [https://example.org/page]. */
+  citation: string;
+  text: string;
 }
 
 export type Arguments = Record<string, unknown>;
@@ -30,6 +42,8 @@ export interface ToolExample {
   next?: [tool: string, args: Arguments];
   /** Reasoning that the model should write before such a call. */
   think?: string;
+  /** For a tool that gives sources: a text that the call could find, and the answer from it. */
+  reading?: { text: string; answer: string };
 }
 
 /** A tool's `metadata`. */
@@ -37,6 +51,8 @@ export type ToolTraits = {
   examples?: ToolExample[];
   /** It changes something. The agent then reports it in the tool's words, and never the model's. */
   writes?: boolean;
+  /** Its arguments come from the user alone. The model may not write them after it has read a result. */
+  fromRequestOnly?: boolean;
   /** For some arguments, the only values that this request allows. */
   allowedValues?: (request: string) => Record<string, string[]>;
   /** A call for each thing in the request that only this tool can describe, such as a course code. */

@@ -40,6 +40,6 @@ export async function stubOllama(script: Scripted[] | ((request: any) => Scripte
 
 /** The messages of an agent's request that come after its system prompt and worked examples. */
 export function afterExamples({ messages }): { role: string; content: string }[] {
-  const isExample = ({ content }) => /How can I help\?"|form of an element/.test(content);
+  const isExample = ({ content }) => /How can I help\?"|"fax":"to Sam"/.test(content);
   return messages.slice(Math.max(messages.findLastIndex(isExample), 0) + 1);
 }
