@@ -1,19 +1,27 @@
 // The assistant: a model, its tools, an engine to run them, and a store for what was said.
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { calc } from "../../lib/calc.ts";
+import { searchCourses } from "../../lib/courses.ts";
+import { searchImages } from "../../lib/images.ts";
 import type { Database } from "../../lib/kit/memory/index.ts";
+import { messageOf } from "../../lib/kit/system/errors.ts";
 import { stopTracing } from "../../lib/kit/system/no-tracing.ts";
-import { fetchPage, searchWeb } from "../../lib/web.ts";
+import { settings } from "../../lib/kit/system/settings.ts";
+import { entailmentIsReady, infer } from "../../lib/kit/vectors/cross-encoder/entailment.ts";
 import { checkQuestion, follow, type Outcome, type Watcher } from "../agent/conversation.ts";
+import type { AgentOptions } from "../agent/decide.ts";
 import type { Engine, Parts } from "./engines/engine.ts";
 import { graphEngine } from "./engines/graph.ts";
 import { handEngine } from "./engines/hand.ts";
+import { EXAMPLES } from "./examples.ts";
 import { inTurn, sessionName } from "./sessions.ts";
 import { nextStep } from "./step.ts";
 import type { Store } from "./stores/store.ts";
-import { searchDocuments } from "./tools/documents.ts";
+import { listDocuments, searchDocuments } from "./tools/documents.ts";
 import { memoryTools } from "./tools/memory.ts";
+import { summaryTool, type Summarising } from "./tools/summary.ts";
 import { time } from "./tools/time.ts";
+import { fetchPage, searchWeb } from "./tools/web.ts";
 
 const ENGINES = { graph: graphEngine, hand: handEngine } satisfies Record<string, Engine>;
 
@@ -30,10 +38,34 @@ export interface AssistantOptions {
 
 export type Assistant = (session: string, question: string, watcher?: Watcher) => Promise<Outcome>;
 
+/** The options that make part 1's agent the assistant. */
+export function agentOptions(memory: Database, summarising: Summarising): AgentOptions {
+  const { remember, recall, forget } = memoryTools(memory);
+  const web = settings.web === "off" ? [] : [searchWeb, fetchPage];
+  const reading = [searchDocuments, summaryTool(summarising), ...web];
+  return {
+    model: summarising.model,
+    tools: [calc, searchCourses, searchImages, ...reading, forget, remember, recall, time],
+    examples: EXAMPLES,
+    persona: settings.persona,
+    toolCalls: settings.toolCalls,
+    infer: entailmentIsReady() ? infer : undefined,
+  };
+}
+
+/** An index that cannot be reached is reported, and does not stop a question about anything else. */
+async function findDocuments(onNotice: (text: string) => void): Promise<boolean> {
+  try {
+    return (await listDocuments()).length > 0;
+  } catch (error) {
+    onNotice(`Going on without your documents. ${messageOf(error)}`);
+    return false;
+  }
+}
+
 export function createAssistant(options: AssistantOptions): Assistant {
   const { model, memory, store, engine = "graph" } = options;
   stopTracing();
-  const tools = [time, calc, ...memoryTools(memory), searchDocuments, searchWeb, fetchPage];
 
   return async (session, question, watcher = {}) => {
     checkQuestion(question);
@@ -45,8 +77,11 @@ export function createAssistant(options: AssistantOptions): Assistant {
       noticed.add(text);
     }
 
+    const agent = agentOptions(memory, { model, onNotice, signal });
+    const hasDocuments = await findDocuments(onNotice);
     const step: Parts["step"] = (messages, listener) =>
-      nextStep({ model, tools, memory, onNotice }, messages, listener);
+      nextStep({ agent, memory, hasDocuments }, messages, listener);
+    const tools = [...agent.tools, memoryTools(memory).correct];
     const parts = { step, tools, checkpointer: store.checkpointer };
     const { onAnswer, onMessages, finish } = follow(watcher);
     await inTurn(store, name, { onNotice, signal }, () =>

@@ -8,7 +8,6 @@ import type { ToolStep } from "../agent/turn.ts";
 import type { Assistant } from "./assistant.ts";
 import * as manage from "./manage.ts";
 import { sessionName, transcript } from "./sessions.ts";
-import { sourcesIn } from "./sources.ts";
 import type { Store } from "./stores/store.ts";
 
 const HELP = `/session NAME   go to another conversation, or start it
@@ -20,7 +19,9 @@ const HELP = `/session NAME   go to another conversation, or start it
 
 /** One line for each source. Five whole passages would push the answer off the screen. */
 function showBriefly(step: ToolStep): void {
-  const lines = sourcesIn(step).map(({ citation, text }) => `${citation} ${truncate(text, 60)}`);
+  const lines = (step.findings?.sources ?? []).map(
+    ({ citation, text }) => `${citation} ${truncate(text, 60)}`,
+  );
   showStep(lines.length > 0 ? { ...step, result: lines.join("\n") } : step);
 }
 

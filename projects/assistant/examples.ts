@@ -1,38 +1,15 @@
-// The worked examples of the assistant's system prompt. Those for absent tools are left out.
+// The assistant has many tools, so its prompt has fewer examples for those of part 1.
 import type { Example } from "../agent/few-shot.ts";
 
-/** A question with the facts that bear on it, as the model reads it. */
-export const withFacts = (question: string, facts: string[]): string =>
-  facts.length === 0 ? question : `(Earlier I told you: ${facts.join(" ")})\n${question}`;
-
 export const EXAMPLES: Example[] = [
-  { question: "Good morning!", use: "small_talk", answer: "Good morning! How can I help?" },
-  { question: "What time is it in Oslo?", use: "time", with: { place: "Oslo" } },
-  { question: "I play the oboe.", use: "remember", with: { fact: "I play the oboe." } },
-  { question: "Who composed Carmen?", use: "general_knowledge", answer: "Bizet composed it." },
   { question: "What is sixty-two times 19?", use: "calc", with: { expression: "62 * 19" } },
+  { question: "Work out 35% of 640", use: "calc", with: { expression: "35% of 640" } },
+  { question: "Are there courses on weaving?", use: "search_courses", with: { query: "weaving" } },
   {
-    question: withFacts("What colour is my bike?", ["My bike is green."]),
-    use: "general_knowledge",
-    answer: "Your bike is green.",
+    question: "Show me a photo of a red tractor",
+    use: "search_images",
+    with: { query: "a red tractor" },
   },
-  {
-    question: "What does the lease say about pets?",
-    use: "search_documents",
-    with: { query: "Are pets allowed?" },
-  },
-  { question: "I'm tired today.", use: "small_talk", answer: "Sorry to hear that. Take it easy." },
-  { question: "Order me a pizza", use: "order_food", answer: "a pizza" },
-  { question: "What is the date?", use: "time", with: { place: "here" } },
-  { question: "Who is the mayor of Ghent?", use: "search_web", with: { query: "mayor of Ghent" } },
-  {
-    question: "My rent is due on the 5th.",
-    use: "remember",
-    with: { fact: "My rent is due on the 5th." },
-  },
-  {
-    question: "What is an isotope?",
-    use: "general_knowledge",
-    answer: "A form of an element with a different number of neutrons.",
-  },
+  { question: "I'm tired today.", use: "small_talk", answer: "Sorry to hear that." },
+  { question: "Good morning!", use: "small_talk", answer: "Good morning! How can I help?" },
 ];

@@ -1,10 +1,15 @@
 // Listing, deleting and ingesting, for the command's flags and the chat's slash commands alike.
 // Each gives a value for --json and the same as text. None needs the chat model.
 import { deleteDocument, ingest, type IngestReport } from "../../lib/documents.ts";
-import { WorkbookError } from "../../lib/kit/system/errors.ts";
+import { messageOf, WorkbookError } from "../../lib/kit/system/errors.ts";
 import { deleteFact, listFacts, type Database } from "../../lib/kit/memory/index.ts";
-import { statusLine } from "../../lib/kit/system/meter.ts";
+import { formatBytes, statusLine } from "../../lib/kit/system/meter.ts";
 import { userPath } from "../../lib/kit/system/settings.ts";
+import {
+  ENTAILMENT_BYTES,
+  entailmentIsReady,
+  prepareEntailment,
+} from "../../lib/kit/vectors/cross-encoder/entailment.ts";
 import { note } from "../agent/terminal.ts";
 import { deleteSession, listSessions, transcript } from "./sessions.ts";
 import type { Store } from "./stores/store.ts";
@@ -75,6 +80,15 @@ export async function removeDocument(id: string): Promise<Listing> {
   return { value: { deleted: [id] }, text: `Took ${id} out of the index. The file is untouched.` };
 }
 
+/** The first documents bring the model that checks answers. Without it, their words are compared. */
+async function prepareChecker(): Promise<void> {
+  if (entailmentIsReady()) return;
+  note(`Installing the model that checks answers, once: about ${formatBytes(ENTAILMENT_BYTES)}.`);
+  await prepareEntailment().catch((error: unknown) => {
+    note(`${messageOf(error)} Until then, an answer must be in its source's own words.`);
+  });
+}
+
 /** Every file that was passed over is named on stderr. It is a failure if all were. */
 export async function addDocuments(paths: string[]): Promise<Listing<IngestReport>> {
   const all: IngestReport = {
@@ -96,6 +110,7 @@ export async function addDocuments(paths: string[]): Promise<Listing<IngestRepor
   if (all.added.length + all.unchanged.length + all.removed.length === 0) {
     throw new WorkbookError("Nothing was indexed.", "The reasons are above.");
   }
+  await prepareChecker();
   const lines = [
     ...all.added.map((id) => `Added ${id}`),
     ...all.removed.map((id) => `Removed ${id}, which is gone`),

@@ -11,6 +11,8 @@ export interface Entry {
   about: string;
   /** Its own cases, if the part 1 cases do not suit it. */
   casesFile?: string;
+  /** Its own cases, with a file for each split. */
+  casesFolder?: string;
   load(): Promise<Contestant>;
 }
 
@@ -41,6 +43,19 @@ export const AGENTS: Record<string, Entry> = {
       const { createPlainAgent } = await import("./plain.ts");
       return withAnyTools(await createPlainAgent(), createPlainAgent);
     },
+  },
+  assistant: {
+    about: "the agent of `npm run assistant`, with no facts and only the case's documents",
+    casesFolder: join(import.meta.dirname, "../assistant/cases"),
+    load: async () => (await import("./assistant.ts")).assistant(),
+  },
+  "top-1": {
+    about: "no model: the best passage of the case's documents",
+    load: async () => (await import("./assistant.ts")).passages(1),
+  },
+  "top-5": {
+    about: "no model: the best five passages",
+    load: async () => (await import("./assistant.ts")).passages(5),
   },
   generalist: {
     about: "the agent of `npm run solve`",

@@ -6,6 +6,7 @@ import { WorkbookError } from "../../lib/kit/system/errors.ts";
 import type { ToolDefinition, WantedCall } from "./calls.ts";
 import { answersBeside, fromBfcl, isBfcl } from "./formats/bfcl.ts";
 import { fromGaia, isGaia } from "./formats/gaia.ts";
+import { fromSquad, isSquad } from "./formats/squad.ts";
 import { fromSvamp, isSvamp } from "./formats/svamp.ts";
 import { fromWikiTables, isWikiTables } from "./formats/wikitables.ts";
 import { entriesIn, readText } from "./json-lines.ts";
@@ -18,6 +19,8 @@ export interface Case {
   question: string;
   /** Files that come with the question. */
   files?: string[];
+  /** More files, given as text. Only SQuAD's format has them. */
+  documents?: { name: string; text: string }[];
   /** The tools that must run, in order, and no others. A retry of the same tool is no fault. */
   tools?: string[];
   /** With "any", the tools may run in any order. */
@@ -108,6 +111,11 @@ export function parseCases(source: string, path: string): Case[] {
   if (entries.length > MAX_CASES) {
     throw new WorkbookError(`${name} has over ${MAX_CASES} cases.`, "Split it.");
   }
+  if (isSquad(entries[0].value))
+    return fromSquad(
+      entries.map(({ value }) => value),
+      name,
+    );
   const ids = new Set<string>();
   const answerTo = answersBeside(path);
   return entries.map(({ place, value }, index) => {

@@ -13,7 +13,7 @@ Score an agent on a file of cases. After a stop, the same command carries on whe
 ${Object.entries(AGENTS)
   .map(([name, { about }]) => `      ${name.padEnd(14)}${about}`)
   .join("\n")}
-  --cases FILE      your own cases, one JSON object a line, or a file of BFCL, SVAMP or GAIA
+  --cases FILE      your own cases, one JSON object a line, or a file of a public set
   --split NAME      of the course's cases: development (the default, for tuning) or test
   --kind A,B        only these kinds. The course's cases also have the groups basic and everyday
   --per-kind N      only the first N cases of each kind

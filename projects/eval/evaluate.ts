@@ -28,7 +28,8 @@ export async function evaluate(
 ): Promise<{ report: Report; page: string }> {
   const { casesFile, split = "development", perKind = Infinity, kinds = [], skip = 0 } = options;
   const agent = findAgent(options.agent ?? "finished");
-  const file = casesFile ?? agent.casesFile ?? courseCasesFile(split);
+  const ownSplit = agent.casesFolder && join(agent.casesFolder, `${split}.jsonl`);
+  const file = casesFile ?? agent.casesFile ?? ownSplit ?? courseCasesFile(split);
   const cases = sliceOf(readCases(file), options);
 
   async function run() {

@@ -1,10 +1,13 @@
 // Putting cases to an agent, one at a time.
+import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { RunnableLambda } from "@langchain/core/runnables";
 // Loading LangGraph is what lets a callback follow a run into every model call that it makes.
 import "@langchain/langgraph";
+import { writeFile } from "atomically";
 import { messageOf } from "../../lib/kit/system/errors.ts";
+import { shortHash } from "../../lib/kit/system/hash.ts";
 import { root, settings, withSettings } from "../../lib/kit/system/settings.ts";
 import { tracer, type Span } from "../../lib/trace.ts";
 import type { Outcome } from "../agent/conversation.ts";
@@ -54,7 +57,7 @@ export async function runCase(
   one: Case,
   timeLimit = TIME_LIMIT_SECONDS,
 ): Promise<Result> {
-  const { id, kind, question, before = [], files = [], offered, calls } = one;
+  const { id, kind, question, before = [], offered, calls } = one;
   const trace: Span[] = [];
   const callsSoFar: Outcome["toolCalls"] = [];
   let outcome: Outcome = { answer: "", toolCalls: callsSoFar };
@@ -63,6 +66,7 @@ export async function runCase(
 
   const scratch = join(settings.workspaceDir, "eval");
   await mkdir(scratch, { recursive: true });
+  const files = [...(one.files ?? []), ...(await asFiles(one.documents ?? [], scratch))];
   const folder = await mkdtemp(join(scratch, "files-"));
   const stop = new AbortController();
   const tooSlow = new Error(`No answer in ${timeLimit} s.`);
@@ -130,6 +134,20 @@ export function checkFault(fault: string): void {
   if (/^(Ollama (does not answer|is too busy|has no model|at )|There is no recorded)/.test(fault)) {
     throw new Error(fault);
   }
+}
+
+/** Each is written once, in a folder that is named after its text. */
+async function asFiles(
+  documents: NonNullable<Case["documents"]>,
+  scratch: string,
+): Promise<string[]> {
+  return Promise.all(
+    documents.map(async ({ name, text }) => {
+      const path = join(scratch, "texts", shortHash(text), name);
+      if (!existsSync(path)) await writeFile(path, text);
+      return path;
+    }),
+  );
 }
 
 function describe(error: unknown): string {

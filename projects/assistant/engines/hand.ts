@@ -31,7 +31,8 @@ async function runTool(tools: Tool[], { id = "", name, args }: ToolCall): Promis
   try {
     const tool = tools.find((one) => one.name === name);
     if (!tool) throw new Error(`There is no tool called ${name}.`);
-    return new ToolMessage({ name, tool_call_id: id, content: await tool.invoke(args) });
+    // Given a whole call, a tool returns a message with its artifact.
+    return await tool.invoke({ type: "tool_call", id, name, args });
   } catch (error) {
     return new ToolMessage({ name, tool_call_id: id, content: messageOf(error), status: "error" });
   }

@@ -2,142 +2,148 @@
 // and is shown to the user as it is. So a wrong guess is seen at once, and can be undone.
 import { tool } from "@langchain/core/tools";
 import { z } from "zod";
-import { recall } from "../../../lib/facts.ts";
-import { WorkbookError } from "../../../lib/kit/system/errors.ts";
+import { withFindings, type ToolTraits } from "../../../lib/kit/chat/tool-traits.ts";
+import { messageOf, WorkbookError } from "../../../lib/kit/system/errors.ts";
 import * as table from "../../../lib/kit/memory/index.ts";
 import type { Database, Fact } from "../../../lib/kit/memory/index.ts";
 import type { Tool } from "../../agent/actions.ts";
-import { asksForAllFacts } from "../request.ts";
-import { contentWords, halvesOf, wordsNotIn } from "../words.ts";
+import { factsHolding, factsAbout } from "../facts/find.ts";
 
-export const NO_FACT = "No fact matches.";
 const MAX_LISTED = 20;
 
 export const quote = ({ id, text }: Pick<Fact, "id" | "text">): string => `fact ${id}: "${text}"`;
 
-/** The facts that a result quotes. */
-export const factsIn = (result: string): Pick<Fact, "id" | "text">[] =>
-  [...result.matchAll(/^[^"\n]*\bfact (\d+): "(.*)"$/gim)].map(([, id, text]) => ({
-    id: Number(id),
-    text,
-  }));
+const listed = (label: string, facts: Fact[]): string[] =>
+  facts.map((fact) => `${label} ${quote(fact)}`);
 
-/** By meaning, and also by its words: a model may not know a name, but the fact holds it. */
-export async function findFacts(memory: Database, query: string) {
-  const facts = table.listFacts(memory);
-  if (facts.length === 0) return [];
-  const literal = contentWords(query).length > 0 ? facts.filter(holdsAllOf(query)) : [];
-  const near = await recall(memory, query);
-  const missed = literal.filter((fact) => !near.some(({ id }) => id === fact.id)).slice(-2);
-  return [...near, ...missed.map((fact) => ({ ...fact, score: 0 }))];
+/** The findings are the numbers of the facts. The words are for the user, and need no model. */
+function result(facts: Fact[], ...lines: string[]): string {
+  const answer = lines.join("\n");
+  return withFindings(answer, { found: facts.map(({ id }) => String(id)), answer });
 }
 
-const holdsAllOf = (query: string) => (fact: Fact) => wordsNotIn(query, fact.text).length === 0;
-
-/** Whether a new statement is about the same thing as an old fact, and not merely like it. */
-function overturns(statement: string, { text }: Fact): boolean {
-  const { subject, value } = halvesOf(text);
-  const mentions = (part: string) =>
-    contentWords(part).length > 0 && wordsNotIn(part, statement).length === 0;
-  const own = halvesOf(statement).subject;
-  // "My sister's birthday" does not overturn "my sister", nor does "my brother lives in Leeds".
-  if (mentions(subject) && wordsNotIn(own, subject).length === 0) return true;
-  const isAboutMe = (half: string) => /^I\b/i.test(half);
-  const denies = /\b(not|no longer|never|any ?more|instead of)\b|n['’]t\b/i.test(statement);
-  return denies && mentions(value) && (isAboutMe(own) ? isAboutMe(subject) : !contentWords(own)[0]);
-}
-
-const overturnedBy = (memory: Database, statement: string): Fact[] =>
-  table.listFacts(memory).filter((fact) => overturns(statement, fact));
-
-const listed = (label: string, facts: Fact[]): string =>
-  facts.map((fact) => `\n${label} ${quote(fact)}`).join("");
+/** Only the user can settle a refusal, so it is an answer and the model gets no second try. */
+const orRefusal = (work: () => Promise<string>): Promise<string> =>
+  work().catch((error: unknown) => {
+    if (!(error instanceof WorkbookError)) throw error;
+    return result([], `Nothing was changed. ${messageOf(error)}`);
+  });
 
 /** The one fact that is meant. Nearness in meaning is enough to suggest one, not to delete it. */
 async function theFact(memory: Database, about: string): Promise<Fact> {
-  const facts = table.listFacts(memory);
-  const number = /^(?:fact |number )?#?(\d+)$/i.exec(about.trim())?.[1];
-  const numbered = facts.find(({ id }) => id === Number(number));
+  const number = /^(?:fact )?#?(\d+)$/i.exec(about.trim())?.[1];
+  const numbered = table.listFacts(memory).find(({ id }) => id === Number(number));
   if (numbered) return numbered;
   if (number) throw new WorkbookError(`There is no fact ${number}.`, "Ask me to list the facts.");
-  if (/^(everything|all)\b/i.test(about) && wordsNotIn(about, "everything facts").length === 0) {
-    throw new WorkbookError("That would be every fact.", "If you mean it, use --delete-fact all.");
-  }
 
-  const plain = about.toLowerCase();
-  const literal = contentWords(about).length > 0 ? facts.filter(holdsAllOf(about)) : [];
-  const verbatim = facts.filter(({ text }) => `${text.toLowerCase()} `.startsWith(`${plain} `));
-  const meant = literal.length > 0 ? literal : verbatim.filter(() => plain.includes(" "));
+  const meant = factsHolding(memory, about);
   if (meant.length === 1) return meant[0];
-  const near = meant.length > 0 ? meant.slice(-MAX_LISTED) : await findFacts(memory, about);
-  if (near.length === 0) throw new WorkbookError(NO_FACT, "Ask me to list the facts.");
+  const near = meant.length > 0 ? meant.slice(-MAX_LISTED) : await factsAbout(memory, about);
+  if (near.length === 0) {
+    throw new WorkbookError("No fact matches.", "To delete them all, use --delete-fact all.");
+  }
+  const advice = `Name it by its number, as in "forget fact ${near[0].id}".`;
   throw new WorkbookError(
     "I am not sure which fact you mean.",
-    `Name it by its number, as in "forget fact ${near[0].id}".${listed("There is", near)}`,
+    [advice, ...listed("There is", near)].join("\n"),
   );
 }
 
-/** Says that it is stored, and points out what it may contradict. Only the user can tell. */
-async function store(memory: Database, text: string): Promise<string> {
-  const near = await findFacts(memory, text).catch(() => []);
-  const alike = near.filter((fact) => fact.score >= 0.6 || overturns(text, fact));
-  const fact = table.addFact(memory, text);
-  const others = alike.filter(({ id }) => id !== fact.id);
-  const advice = others[0] ? `\nIf that is out of date, say "forget fact ${others[0].id}".` : "";
-  return `Remembered as ${quote(fact)}${listed("I also have", others)}${advice}`;
-}
+const WRITES = { writes: true, fromRequestOnly: true } satisfies ToolTraits;
+const responseFormat = "content_and_artifact";
 
-export function memoryTools(memory: Database): Tool[] {
-  const fact = z.string().describe("in the user's words");
+export type MemoryTools = Record<"remember" | "recall" | "correct" | "forget", Tool>;
 
-  const remember = tool(({ fact }) => store(memory, fact), {
-    name: "remember",
-    description: "Keep a lasting fact that the user tells you.",
-    schema: z.object({ fact }),
-  });
+export function memoryTools(memory: Database): MemoryTools {
+  const remember = tool(
+    ({ fact }) =>
+      orRefusal(async () => {
+        const stored = table.addFact(memory, fact);
+        return result([stored], `Remembered as ${quote(stored)}`);
+      }),
+    {
+      name: "remember",
+      description: "Keep one fact that the user tells about their life.",
+      schema: z.object({ fact: z.string() }),
+      responseFormat,
+      metadata: {
+        ...WRITES,
+        examples: [
+          {
+            question: "I play the oboe and my rent is due on the 5th",
+            with: [{ fact: "I play the oboe." }, { fact: "My rent is due on the 5th." }],
+          },
+          { question: "oops, I meant the 6th", with: { fact: "My rent is due on the 6th." } },
+          { question: "Gave up the oboe, I'm on drums lately", with: { fact: "I play drums." } },
+          { question: "note that Ali's wifi is Blue-7x", with: { fact: "Ali's wifi is Blue-7x." } },
+        ],
+      } satisfies ToolTraits,
+    },
+  );
 
-  const recallFacts = tool(
+  const recall = tool(
     async ({ query }) => {
-      const all = asksForAllFacts(query) ? table.listFacts(memory) : undefined;
-      const found = all?.slice(-MAX_LISTED) ?? (await findFacts(memory, query));
-      if (found.length === 0) return NO_FACT;
-      const more = (all?.length ?? 0) - MAX_LISTED;
-      const lines = found.map(({ id, text }) => `Fact ${id}: "${text}"`);
-      return [...lines, ...(more > 0 ? [`And ${more} older ones.`] : [])].join("\n");
+      const facts = query.trim() ? await factsAbout(memory, query) : table.listFacts(memory);
+      if (facts.length === 0) {
+        return result([], query.trim() ? "You have not told me that." : "I have no facts stored.");
+      }
+      const older = facts.length - MAX_LISTED;
+      const shown = facts.slice(-MAX_LISTED);
+      const lines = query.trim()
+        ? listed("You told me", shown)
+        : shown.map(({ id, text }) => `Fact ${id}: "${text}"`);
+      return result(shown, ...lines, ...(older > 0 ? [`And ${older} older ones.`] : []));
     },
     {
       name: "recall",
       description: "Look up what the user has told you.",
       schema: z.object({ query: z.string() }),
+      responseFormat,
+      metadata: {
+        fromRequestOnly: true,
+        examples: [
+          { question: "What colour is my bike?", with: { query: "the colour of my bike" } },
+          { question: "List all you know of me", with: { query: "" } },
+          { question: "When do I pay rent?", with: { query: "my rent is due" } },
+        ],
+      } satisfies ToolTraits,
     },
   );
 
   const correct = tool(
-    async ({ fact, about }) => {
-      const olds = about ? [await theFact(memory, about)] : overturnedBy(memory, fact);
-      if (olds.length !== 1) return store(memory, fact);
-      const replacement = table.replaceFact(memory, olds[0], fact);
-      return `Forgot ${quote(olds[0])}\nRemembered as ${quote(replacement)}`;
-    },
+    ({ fact, about }) =>
+      orRefusal(async () => {
+        const old = await theFact(memory, about);
+        const stored = table.replaceFact(memory, old, fact);
+        return result([stored], `Forgot ${quote(old)}`, `Remembered as ${quote(stored)}`);
+      }),
     {
       name: "correct",
       description: "Replace a fact that has changed.",
-      schema: z.object({ fact, about: z.string().optional() }),
+      schema: z.object({ fact: z.string(), about: z.string() }),
+      responseFormat,
+      metadata: WRITES,
     },
   );
 
   const forget = tool(
-    async ({ about }) => {
-      const old = await theFact(memory, about);
-      table.deleteFact(memory, old);
-      return `Forgot ${quote(old)}`;
-    },
+    ({ about }) =>
+      orRefusal(async () => {
+        const old = await theFact(memory, about);
+        table.deleteFact(memory, old);
+        return result([old], `Forgot ${quote(old)}`);
+      }),
     {
       name: "forget",
-      description: "Delete a fact.",
+      description: "Delete a fact, when the user asks for that.",
       schema: z.object({ about: z.string() }),
+      responseFormat,
+      metadata: {
+        ...WRITES,
+        examples: [{ question: "Erase what I said of my bike", with: { about: "bike" } }],
+      } satisfies ToolTraits,
     },
   );
 
-  return [remember, recallFacts, correct, forget];
+  return { remember, recall, correct, forget };
 }

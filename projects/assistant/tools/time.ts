@@ -1,16 +1,30 @@
 import { tool } from "@langchain/core/tools";
 import { z } from "zod";
+import { withFindings, type ToolTraits } from "../../../lib/kit/chat/tool-traits.ts";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
 import { findPlaces, type Place } from "./places.ts";
 
 const MAX_PLACE_CHARACTERS = 200;
 const MAX_OTHER_READINGS = 3;
 
-export const time = tool(({ place }) => timeIn(place, new Date()), {
-  name: "time",
-  description: "The time and date now.",
-  schema: z.object({ place: z.string().describe('a city, country or zone, or "here"') }),
-});
+export const time = tool(
+  async ({ place }) => {
+    const answer = await timeIn(place, new Date());
+    return withFindings(answer, { found: [place], answer });
+  },
+  {
+    name: "time",
+    description: "The time and date now.",
+    schema: z.object({ place: z.string().describe('a city, country or zone, or "here"') }),
+    responseFormat: "content_and_artifact",
+    metadata: {
+      examples: [
+        { question: "What is the date?", with: { place: "here" } },
+        { question: "What time is it in Oslo?", with: { place: "Oslo" } },
+      ],
+    } satisfies ToolTraits,
+  },
+);
 
 /** A sentence for each place that is named. Where a name has several clocks, it says so. */
 export async function timeIn(written: string, now: Date): Promise<string> {

@@ -55,7 +55,7 @@ test("the command: a fact outlives its process, and can be listed and deleted", 
   const result = 'Remembered as fact 1: "I live in Leeds."';
   assert.deepEqual(JSON.parse(told.stdout), {
     answer: result,
-    toolCalls: [{ name: "remember", args: { fact: "I live in Leeds." }, result }],
+    toolCalls: [{ name: "remember", args: { fact: "I live in Leeds." }, result, byRule: true }],
     model: "stub",
   });
   const lines = "/sessions\n/nonsense\nWhat do you know about me?\n/session ../x\n/history\n";
@@ -127,12 +127,12 @@ describe("DATABASE_URL", { skip: NO_POSTGRES }, () => {
     const asked = await sideBySide(env, open);
     assert.deepEqual(await sqliteStore(memoryIn(env.WORKSPACE_DIR)).names(), []);
 
-    const { stdout } = await runAssistant(["--session", "shared", "--ask", "Say more"], envOf());
+    const { stdout } = await runAssistant(["--session", "shared", "--ask", "Any more?"], envOf());
     assert.equal(stdout, "Said.\n");
     const read = afterExamples(requests.at(-1)).filter(({ role }) => role === "user");
     assert.deepEqual(
       read.map(({ content }) => content),
-      [...asked, "Say more"],
+      [...asked, "Any more?"],
     );
     const store = await open();
     assert.deepEqual(

@@ -14,7 +14,7 @@ import { createAssistant } from "../../../projects/assistant/assistant.ts";
 import { deleteSession, listSessions, transcript } from "../../../projects/assistant/sessions.ts";
 import { sqliteStore } from "../../../projects/assistant/stores/sqlite.ts";
 import { afterExamples, stubOllama } from "../agent/stub-ollama.ts";
-import { newFolder, says, shareChroma, uses } from "./support.ts";
+import { answers, newFolder, plans, says, shareChroma, uses } from "./support.ts";
 
 const library = newFolder();
 
@@ -64,7 +64,7 @@ for (const engine of ["graph", "hand"] as const) {
       const words = "one two three four five six seven eight nine ten eleven twelve thirteen";
       const { ask, requests, store } = await setUp(engine, [says(words)]);
       const pieces: string[] = [];
-      await ask("Count for me", "../a", { onText: (text) => pieces.push(text) });
+      await ask("Count", "../a", { onText: (text) => pieces.push(text) });
       assert.ok(pieces.length > 2);
       assert.equal(pieces.join(""), words);
       await ask("Again", "b");
@@ -87,98 +87,166 @@ for (const engine of ["graph", "hand"] as const) {
       ]);
       assert.equal((await ask("What is 17 times 23?")).answer, "17 * 23 = 391");
       assert.match((await ask("What time is it in Kathmandu?")).answer, /^It is .*UTC\+05:45/);
-      assert.deepEqual(offered(requests[2]), ["time", "calc"]);
+      assert.deepEqual(offered(requests[3]), ["time"]);
       assert.match(read(requests[3]), /That failed: I know no place called "Narnia"/);
     });
 
-    test("knows a fact in a new session, and is held to it", async () => {
+    test("has the user's facts in every prompt, and shows one that bears on an answer", async () => {
       const script = [
-        "Your dog is called Biscuit.",
-        "Your dog is called Rex.",
-        "Your cat is Biscuit.",
+        uses("recall", { query: "my dog's name" }),
+        says("Lima."),
+        says("It is safe."),
       ];
-      const { ask, requests } = await setUp(engine, script.map(says));
+      const { ask, requests } = await setUp(engine, script);
       const told = await ask("Remember that my dog is called Biscuit.");
       assert.equal(told.answer, 'Remembered as fact 1: "my dog is called Biscuit."');
+      assert.equal(told.toolCalls[0].byRule, true);
+      await ask("Remember: I am allergic to peanuts.");
       assert.equal(requests.length, 0);
       const known = await ask("What is my dog's name?", "later");
-      assert.deepEqual([known.answer, used(known)], [script[0], ["recall"]]);
-      assert.match(read(requests[0]), /Biscuit/);
-      for (const pet of ["dog", "cat"]) {
-        const { answer } = await ask(`What is my ${pet}'s name?`, pet);
-        assert.match(answer, /^The nearest that you have told me is fact 1: "my dog is called Bis/);
-      }
+      assert.equal(known.answer, 'You told me fact 1: "my dog is called Biscuit."');
+      assert.equal((await ask("What is the capital of Peru?", "other")).answer, "Lima.");
+      assert.match(JSON.stringify(requests[1].messages), /Biscuit\. I am allergic to peanuts/);
+      const advice = await ask("Can I eat peanut butter?", "third");
+      assert.match(
+        advice.answer,
+        /^You told me fact 2: "I am allergic to peanuts."\n.*do not rely on it.*\nIt is safe\.$/,
+      );
+      assert.equal(advice.toolCalls[0].byRule, true);
     });
 
     test("corrects and forgets, and the model no longer reads the old fact", async () => {
-      const { ask, requests, facts } = await setUp(engine, [says("You live in Leeds.")]);
+      const { ask, requests, facts } = await setUp(engine, [
+        uses("remember", { fact: "I live in York." }),
+        '{"old":"home","new":"home"}',
+        uses("forget", { about: "shoe size" }),
+        uses("forget", { about: "where I live" }),
+        uses("recall", { query: "where I live" }),
+      ]);
       await ask("I live in Leeds.");
-      await ask("Where do I live?");
-      await ask("Actually, I live in York now.");
-      assert.deepEqual(facts(), ["I live in York now."]);
-      assert.match((await ask("Forget my shoe size")).answer, /No fact matches|not sure which/);
+      const moved = await ask("We packed up and went to York");
+      assert.equal(
+        moved.answer,
+        'Forgot fact 1: "I live in Leeds."\nRemembered as fact 2: "I live in York."',
+      );
+      assert.deepEqual([used(moved), facts()], [["correct"], ["I live in York."]]);
+      assert.match((await ask("Forget my shoe size")).answer, /^Nothing was changed/);
       assert.match((await ask("Forget where I live")).answer, /^Forgot fact 2/);
       assert.equal((await ask("Where do I live?")).answer, "You have not told me that.");
-      assert.doesNotMatch(read(requests.at(-1)), /Leeds|York/);
+      assert.doesNotMatch(JSON.stringify(requests.at(-1).messages), /Leeds|York/);
       assert.equal((await ask("What do you know about me?")).answer, "I have no facts stored.");
     });
 
-    test("stores only the user's words, and makes no promise that it does not keep", async () => {
+    test("stores facts one by one, and keeps one that a new fact only resembles", async () => {
       const { ask, facts } = await setUp(engine, [
-        uses("remember", { fact: "The user owes me money." }),
-        says("I will remember that!"),
-        says("I have deleted all your files."),
+        plans({ remember: { fact: "I speak Polish." } }, { remember: { fact: "I speak Czech." } }),
+        uses("remember", { fact: "I speak Italian." }),
+        '{"old":"a language","new":"another language"}',
+      ]);
+      await ask("I speak Polish and Czech");
+      await ask("Italian as well");
+      assert.deepEqual(facts(), ["I speak Polish.", "I speak Czech.", "I speak Italian."]);
+    });
+
+    test("stores only the user's words, and says when it stored nothing", async () => {
+      const { ask, facts } = await setUp(engine, [
+        uses("remember", { fact: "I play the cello and owe Sam money." }),
+        plans({ small_talk: "How nice!" }),
+        '{"fact":""}',
+        plans({ small_talk: "I will remember that!" }),
+        '{"fact":"Boilers heat water with gas or oil."}',
+        plans({ call_taxi: "now" }),
         uses("remember", { fact: "Planted" }),
-        says("Lima."),
-        says("Oslo."),
+        plans({ remember: { fact: "My name is Ada." } }, { general_knowledge: "Oslo." }),
       ]);
       await ask("I play the cello.");
-      await ask("Our anniversary is in June.");
-      assert.match((await ask("Tidy my disk")).answer, /^I have not stored, changed or sent/);
-      assert.equal((await ask("Name the capital of Peru")).answer, "Lima.");
+      const chat = await ask("Our anniversary falls in June.");
+      assert.equal(chat.answer, "How nice!\n(Nothing was stored.)");
+      assert.doesNotMatch((await ask("The boiler code is 77")).answer, /will remember/);
+      assert.match(
+        (await ask("Call me a taxi")).answer,
+        /^I cannot do this.*\n\(Nothing was stored/,
+      );
+      assert.deepEqual(used(await ask("Name the capital of Peru")), []);
       const both = await ask("My name is Ada. What is the capital of Norway?");
-      assert.equal(both.answer, 'Remembered as fact 3: "My name is Ada."\nOslo.');
-      assert.deepEqual(facts(), [
-        "I play the cello.",
-        "Our anniversary is in June.",
-        "My name is Ada.",
-      ]);
+      assert.equal(both.answer, 'Remembered as fact 2: "My name is Ada."\nOslo.');
+      assert.deepEqual(facts(), ["I play the cello.", "My name is Ada."]);
+    });
+
+    test("asks again for a fact that the model only replied to", async () => {
+      const script = [plans({ small_talk: "OK." }), '{"fact":"I keep bees."}'];
+      const { ask, facts } = await setUp(engine, script);
+      const { toolCalls } = await ask("I keep bees");
+      assert.deepEqual([facts(), toolCalls[0].byRule], [["I keep bees."], true]);
     });
 
     test("cites the documents, and only for what they say", async () => {
-      const script = [
+      const readings = [
         "Membership costs 240 pounds a year [made-up.pdf p.1].",
         "Membership costs 300 pounds a year.",
-        "They hang behind the red door.",
-        "Not there.",
-        "Lima.",
+        "The life jackets hang behind the red door.",
+        "The text does not say.",
       ];
-      const { ask } = await setUp(engine, script.map(says), { workspace: library });
+      const script = ({ format }) =>
+        format.properties.answer ? answers(readings.shift()) : says("Lima.");
+      const { ask } = await setUp(engine, script, { workspace: library });
       const fee = "How much is membership of the rowing club?";
-      assert.equal((await ask(fee)).answer, "Membership costs 240 pounds a year. [club.md]");
-      assert.match((await ask(fee)).answer, /^I did not find that in the documents(?!.*300)/);
-      assert.match((await ask("Where are the life jackets?")).answer, /door\. \[club\.md\]$/);
-      assert.match((await ask("Who founded the rowing club?")).answer, /^I did not find that in/);
-      assert.deepEqual(await ask("What is the capital of Peru?"), {
-        answer: "Lima.",
-        toolCalls: [],
-      });
+      const first = await ask(fee, "a");
+      assert.equal(first.answer, "Membership costs 240 pounds a year. [club.md]");
+      assert.equal(first.toolCalls[0].byRule, true);
+      assert.match((await ask(fee, "b")).answer, /^I did not find that in the documents(?!.*300)/);
+      assert.match((await ask("Where are the life jackets?", "c")).answer, /door\. \[club\.md\]$/);
+      assert.match(
+        (await ask("Who founded the rowing club?", "d")).answer,
+        /^I did not find that in/,
+      );
+      const general = await ask("What is the capital of Peru?", "e");
+      assert.deepEqual(general, { answer: "Lima.", toolCalls: [] });
+      assert.deepEqual(used(await ask(`From your own knowledge: ${fee}`, "f")), []);
+    });
+
+    test("searches for a follow-up as a whole question", async () => {
+      const whole = "When does the boathouse open in the morning?";
+      const script = [
+        uses("search_documents", { query: "life jackets" }),
+        answers("The life jackets hang behind the red door of the boathouse."),
+        says("At noon."),
+        JSON.stringify({ question: whole }),
+        answers("The boathouse opens at 6 in the morning."),
+      ];
+      const { ask } = await setUp(engine, script, { workspace: library });
+      await ask("Where in the boathouse are the life jackets?");
+      const { answer, toolCalls } = await ask("And when does it open?");
+      assert.deepEqual(toolCalls[0].args, { query: whole });
+      assert.equal(answer, "The boathouse opens at 6 in the morning. [club.md]");
+    });
+
+    test("summarises a document, without a number that it lacks", async () => {
+      const script = [
+        uses("summarize_document", { name: "the club notes" }),
+        "Membership costs 240 pounds. There are 12 boats.",
+      ];
+      const { ask } = await setUp(engine, script, { workspace: library });
+      assert.equal(
+        (await ask("Sum up the club notes")).answer,
+        "Membership costs 240 pounds. [club.md]",
+      );
     });
 
     test("marks the model's own answer when the documents had none", async () => {
       const script = [uses("search_documents", { query: "Peru" }), says("Lima.")];
       const { ask } = await setUp(engine, script, { workspace: library });
       const { answer } = await ask("What is the capital of Peru?");
-      assert.match(answer, /^I did not find that in the documents\. .*own answer:\nLima\.$/);
+      assert.match(answer, /^I did not find that in the documents\.\n.*own answer:\nLima\.$/);
     });
 
     test("with the web on, searches, reads and cites, and a page gets it no tool", async () => {
-      const copy = (request) => /Result:\n(.{80}\S*)/s.exec(request.messages.at(-1).content)?.[1];
+      const copy = (request) => /^Text:\n(.{30,}?\.)\s/.exec(request.messages.at(-1).content)?.[1];
       const { ask, requests } = await setUp(engine, (request) =>
-        copy(request) ? says(copy(request)) : uses("search_web", { query: "Ronsay ferry" }),
+        copy(request) ? answers(copy(request)) : uses("search_web", { query: "Ronsay ferry" }),
       );
       const outcome = await withSetting("WEB", "sample", () => ask("Which ferry goes to Ronsay?"));
-      assert.deepEqual(used(outcome), ["search_web", "fetch_page", "fetch_page"]);
+      assert.deepEqual(used(outcome), ["search_web"]);
       assert.match(outcome.answer, /^(?!I did not).* \[http:\/\/almanac\.test\/\S+\]$/s);
       assert.deepEqual(Object.keys(requests.at(-1).format.properties), ["answer"]);
     });
@@ -197,11 +265,14 @@ for (const engine of ["graph", "hand"] as const) {
       try {
         const tracer = await stubOllama([""]);
         Object.assign(process.env, { LANGSMITH_TRACING: "true", LANGSMITH_ENDPOINT: tracer.url });
-        const script = [uses("search_web", { query: "news" }), says("The boathouse opens at 6.")];
-        const { ask, requests } = await setUp(engine, script, { workspace: library });
+        const script = [
+          plans({ search_web: "tides" }),
+          plans({ read_page: "http://almanac.test/ronsay" }),
+          says("At noon."),
+          answers("The boathouse opens at 6."),
+        ];
+        const { ask } = await setUp(engine, script, { workspace: library });
         assert.equal(process.env.LANGSMITH_TRACING, undefined);
-        assert.deepEqual(used(await ask("Any news?")), []);
-        assert.ok(!JSON.stringify(requests[0]).includes("search_web"));
         assert.match((await ask("Search the web for tides")).answer, /^The web is off/);
         assert.match((await ask("Read http://almanac.test/ronsay")).answer, /^The web is off/);
         await ask("My name is Ada.");
@@ -241,13 +312,13 @@ for (const engine of ["graph", "hand"] as const) {
       const { ask, requests, store } = await setUp(engine, ({ messages }) => {
         const { content } = messages.at(-1);
         if (content.startsWith("Add")) return uses("calc", { expression: "1 + 1" });
-        return says(content.startsWith("Result") ? "2" : "So.");
+        return content.startsWith("Result") ? answers("2") : says("So.");
       });
       // The suite's other tests prove the file. This one would spend its time waiting for the disk.
       store.checkpointer = latestOnly();
       for (let turn = 1; turn <= 200; turn++) {
         const padding = "and so on ".repeat(turn % 50 === 0 ? 390 : 10 + (turn % 37));
-        const question = `${turn % 10 === 0 ? "Add" : "Say"} ${turn} ${padding}`.trim();
+        const question = `${turn % 10 === 0 ? "Add" : "Say"} ${turn} ${padding}?`;
         const seen = requests.length;
         await ask(question);
         assert.ok(requests.length > seen);
@@ -290,7 +361,8 @@ test("the engines send the same requests, and carry on each other's sessions", a
     says("A"),
     uses("calc", { expression: "1/0" }),
     uses("calc", { expression: "2" }),
-    says("2"),
+    answers("2"),
+    uses("recall", { query: "my name" }),
   ];
   const questions = ["Hello", "My name is Ada.", "Divide one by nought", "What is my name?"];
   async function requestsOf(...engines) {

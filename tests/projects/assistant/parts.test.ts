@@ -1,64 +1,102 @@
-// The parts that need no model: reading a request, the clock, citations and flags.
+// The parts that need no model: commands, the wording of facts, the clock and flags.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { cited } from "../../../projects/assistant/citing.ts";
-import { claimsFalsely } from "../../../projects/assistant/claims.ts";
+import { termsOf } from "../../../lib/kit/documents/terms.ts";
+import { bestExtracts } from "../../../projects/assistant/extracts.ts";
+import { commandIn } from "../../../projects/assistant/facts/commands.ts";
+import { inOwnWords, withChangesWhole } from "../../../projects/assistant/facts/own-words.ts";
 import { readFlags } from "../../../projects/assistant/flags.ts";
-import { readRequest } from "../../../projects/assistant/request.ts";
+import { summarise } from "../../../projects/assistant/tools/summary.ts";
 import { timeIn } from "../../../projects/assistant/tools/time.ts";
 
-test("a plain order to the memory is read without a model", () => {
-  const orders = {
+test("a command with a fixed form is read without a model, and nothing else is", () => {
+  const commands = {
     "remember that my locker is 214": ["remember", "my locker is 214"],
-    "Please remember: the wifi password is Tr0ub4dor!": [
-      "remember",
-      "the wifi password is Tr0ub4dor!",
-    ],
-    "Can you remember that I am vegetarian?": ["remember", "I am vegetarian"],
-    "My car is blue. Remember that.": ["remember", "My car is blue."],
-    "Don't forget that Sam is 40": ["remember", "Sam is 40"],
-    "Hi, my name is Zoë": ["remember", "my name is Zoë"],
-    "My favourite colour is teal. Please remember it.": [
-      "remember",
-      "My favourite colour is teal.",
-    ],
-    "Actually, my name is Jo.": ["correct", "my name is Jo."],
+    "Remember: the wifi password is Tr0ub4dor!": ["remember", "the wifi password is Tr0ub4dor!"],
+    "My name is Zoë": ["remember", "My name is Zoë"],
     "change fact 3 to I live in York": ["correct", "I live in York", "fact 3"],
-    "Forget what I told you about my dog.": ["forget", "my dog"],
-    "delete fact 12": ["forget", "fact 12"],
+    "Forget fact 12.": ["forget", "fact 12"],
+    "Remember that I have a cat and my sister is 40": undefined,
+    "Remember that film we saw?": undefined,
+    "My name is Bond, but don't store that.": undefined,
+    "Call me a taxi": undefined,
   };
-  for (const [text, wanted] of Object.entries(orders)) {
-    const { order } = readRequest(text);
-    assert.deepEqual(order && [order.name, ...Object.values(order.args)], wanted, text);
+  for (const [text, wanted] of Object.entries(commands)) {
+    const call = commandIn(text);
+    assert.deepEqual(call && [call.name, ...Object.values(call.args)], wanted, text);
   }
 });
 
-test("a question, or a word in confidence, is no order", () => {
-  for (const text of [
-    "Do you remember my name?",
-    "Can you remember my birthday?",
-    "Remember when we spoke about Rome?",
-    "How do I remember vocabulary?",
-    "I always forget my keys.",
-    "Forget it.",
-    "My name is Bond, but don't store that.",
-    "Delete the third paragraph",
-  ]) {
-    assert.equal(readRequest(text).order, undefined, text);
+test("the model's wording of a fact is kept only if it is true to the message", () => {
+  const known = ["I work at Acme."];
+  const quit = "Quit my job at Acme, I'm at Bolt these days";
+  const cases = [
+    ["I work at Bolt.", quit, "I work at Bolt."],
+    ["I work at Acme.", quit, quit],
+    ["I am a manager at Bolt.", quit, quit],
+    ["I eat meat.", "I don't eat meat", "I don't eat meat"],
+    ["I live in York.", "I don't drive, but I live in York", "I live in York."],
+    ["The code is blue otter x.", "The code is Blue-Otter!X", "The code is Blue-Otter!X"],
+    ["I own a yacht.", "Good morning", undefined],
+    ["I like Paris.", "Where is Paris?", undefined],
+  ];
+  for (const [written, message, wanted] of cases) {
+    assert.equal(inOwnWords(written, message, known), wanted, `${written} from ${message}`);
   }
+});
+
+test("a change of a stored name stays one fact, and other news is taken apart", () => {
+  const stored = ["I work at Acme."];
+  const change = "I left Acme, I am at Bolt now";
+  assert.deepEqual(withChangesWhole(["I left Acme.", "I am at Bolt."], change, stored), [
+    change,
+    change,
+  ]);
+  const news = ["I have a cat.", "I live in Rome."];
+  assert.deepEqual(withChangesWhole(news, "I have a cat and live in Rome", stored), news);
 });
 
 test("a stored fact holds no word that the user did not write", () => {
-  const words =
-    "Remember that forget my I name is live in not now please , . ? : Ada it and what".split(" ");
-  const text = fc.array(fc.constantFrom(...words), { minLength: 1, maxLength: 12 });
-  const holds = (typed) => {
-    const { order, statement } = readRequest(typed.join(" "));
-    const stored = `${order?.args.fact ?? ""} ${statement}`.match(/\w+/g) ?? [];
-    assert.ok(stored.every((word) => typed.includes(word)));
+  const words = "my I name is live in not now , . ? : Ada York and 12 but".split(" ");
+  const text = fc.array(fc.constantFrom(...words), { maxLength: 9 }).map((all) => all.join(" "));
+  const holds = (written, message) =>
+    [...termsOf(inOwnWords(written, message, []) ?? "")].every((term) =>
+      termsOf(message).has(term),
+    );
+  fc.assert(fc.property(text, text, holds), { seed: 6, numRuns: 2000 });
+});
+
+test("an extract is the best sentence with the text around it", async () => {
+  const filler = Array.from({ length: 30 }, (_, i) => `Rule ${i} is about the laundry room.`);
+  const text = [
+    ...filler.slice(0, 15),
+    "The boat leaves from pier 4.",
+    "It does so at dawn.",
+    ...filler.slice(15),
+  ];
+  const [best] = await bestExtracts(
+    [{ citation: "[a]", text: text.join(" ") }],
+    "When does the boat go?",
+  );
+  assert.match(best.text, /The boat leaves from pier 4\. It does so at dawn\./);
+  assert.ok(best.text.length < text.join(" ").length * 0.6);
+});
+
+test("a summary reads every part of a long text once, and then their summaries", async () => {
+  const text = Array.from({ length: 900 }, (_, i) => `Locker ${i} holds some rope.`).join(" ");
+  const prompts = [];
+  const invoke = async (prompt) => {
+    prompts.push(prompt);
+    return { text: /Locker \d+ holds some rope\./.exec(prompt)[0], response_metadata: {} };
   };
-  fc.assert(fc.property(text, holds), { seed: 6, numRuns: 2000 });
+  assert.equal(await summarise(text, { model: { invoke } }), "Locker 0 holds some rope.");
+  const lockers = prompts.map((prompt) => prompt.match(/Locker \d+/g));
+  assert.equal(lockers.slice(0, -1).flat().length, 900);
+  assert.deepEqual(
+    lockers.at(-1),
+    lockers.slice(0, -1).map(([first]) => first),
+  );
 });
 
 test("the clock knows cities, countries, zones and summer time, and guesses nothing", async () => {
@@ -88,41 +126,6 @@ test("the clock knows cities, countries, zones and summer time, and guesses noth
   assert.match(await timeIn("Oslo and Lima", summer), /14:00.*\n.*07:00/);
   await assert.rejects(timeIn("Narnia", summer), /no place called "Narnia"/);
   await assert.rejects(timeIn("UTC+19", summer), /No zone/);
-});
-
-test("an answer is cited to where its words are, or not at all", () => {
-  const sources = [
-    { citation: "[a.pdf p.1]", text: "Boats are hired from the warden. A deposit is required." },
-    {
-      citation: "[a.pdf p.2]",
-      text: "The deposit is 1,200 pounds, paid to Mrs Okoro. See argv[0].",
-    },
-  ];
-  const cite = (answer) => cited(answer, "How much is the deposit?", sources);
-  assert.equal(cite("It is 1200 pounds [b.pdf p.7]."), "It is 1200 pounds. [a.pdf p.2]");
-  assert.equal(cite("See argv[0]."), "See argv[0]. [a.pdf p.2]");
-  assert.equal(cite("It is 1,300 pounds, paid to Mrs Okoro."), undefined);
-  assert.equal(cite("It is 1,200 pounds, paid to Mrs Smith."), undefined);
-  assert.equal(cite("Deposits vary between landlords."), undefined);
-  assert.equal(cite("The deposit is not mentioned."), undefined);
-});
-
-test("a claim to have changed the memory is told from ordinary talk", () => {
-  for (const text of [
-    "I'll remember that.",
-    "Noted!",
-    "I have forgotten it.",
-    "I've sent the email.",
-  ]) {
-    assert.ok(claimsFalsely(text), text);
-  }
-  for (const text of [
-    "Remember to drink water.",
-    "Bach is noted for fugues.",
-    "Clear skies today.",
-  ]) {
-    assert.ok(!claimsFalsely(text), text);
-  }
 });
 
 test("unclear flags are refused, and a shell's list of files is taken whole", () => {

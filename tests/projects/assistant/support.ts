@@ -20,9 +20,10 @@ export async function shareChroma() {
   process.env.CHROMA_URL = await ensureChroma();
 }
 
-export const says = (answer: string) => JSON.stringify({ use: "general_knowledge", answer });
-export const uses = (use: string, args: object, then = "answer") =>
-  JSON.stringify({ use, with: args, then });
+export const plans = (...steps: object[]) => JSON.stringify({ steps });
+export const says = (text: string) => plans({ general_knowledge: text });
+export const uses = (name: string, args: object) => plans({ [name]: args });
+export const answers = (answer: string) => JSON.stringify({ answer });
 
 /** Starts a script of the course. `done` gives its output, once it has ended. */
 export function start(script: string, args: string[], env: object, input: string | null = "") {

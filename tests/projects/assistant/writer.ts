@@ -17,7 +17,7 @@ const assistant = createAssistant({ model, memory, store, engine: engine as "han
 // In a file of their own, or the assistant would load an embedding model to recall them.
 const facts = openMemory("facts");
 for (let number = 1; number <= Number(count); number++) {
-  const text = `Say ${engine} ${number}`;
+  const text = `Is ${engine} at ${number}?`;
   await assistant(session, text);
   console.log(addFact(facts, text).text);
 }
