@@ -28,6 +28,10 @@ const SHOWN = EXAMPLES.flatMap(([old, news, was, is]) => [
   new AIMessage(JSON.stringify({ old: was, new: is })),
 ]);
 
+/** The model may copy the label into its reply, as in "new landlord". */
+const subjectOf = (named: unknown): string =>
+  [...termsOf(String(named ?? ""))].filter((term) => term !== "old" && term !== "new").join();
+
 /** `said` is the user's sentence. It may name the old state, which `fact` leaves out. */
 export async function outdatedBy(
   memory: Database,
@@ -46,9 +50,7 @@ export async function outdatedBy(
   const candidates = [...new Map(near.map((one) => [one.id, one])).values()].slice(0, CANDIDATES);
   for (const old of candidates) {
     const subjects = await askAside([...SHOWN, ask(old.text, said)], SCHEMA);
-    const [was, is] = [subjects.old, subjects.new].map((one) =>
-      [...termsOf(String(one ?? ""))].join(),
-    );
+    const [was, is] = [subjects.old, subjects.new].map(subjectOf);
     if (was !== "" && was === is) return old;
   }
   return undefined;

@@ -81,6 +81,18 @@ export function withOwnWords(steps: PlannedStep[], { memory, turns }: Situation)
     : [{ name: SMALL_TALK, text: "I did not understand that." }];
 }
 
+/** A model tries a query in several forms. Those that find nothing would contradict one that does. */
+export async function withoutEmptyRecalls(
+  steps: PlannedStep[],
+  { memory }: Situation,
+): Promise<PlannedStep[]> {
+  const empty: PlannedStep[] = [];
+  for (const call of steps.filter(isNamed("recall")).slice(1)) {
+    if ((await factsAbout(memory, String(call.args.query))).length === 0) empty.push(call);
+  }
+  return steps.filter((step) => !empty.includes(step));
+}
+
 /** A small model misreads its profile. So a fact that bears on its own answer is shown, with a warning. */
 export async function withRecall(
   steps: PlannedStep[],

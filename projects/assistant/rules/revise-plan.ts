@@ -3,7 +3,7 @@ import { settings } from "../../../lib/kit/system/settings.ts";
 import { isDeclined, SMALL_TALK } from "../../agent/actions.ts";
 import type { PlannedStep } from "../../agent/turn.ts";
 import { searchInstead, withoutSecondSearch } from "./documents.ts";
-import { withMissedFact, withOwnWords, withRecall } from "./memory.ts";
+import { withMissedFact, withoutEmptyRecalls, withOwnWords, withRecall } from "./memory.ts";
 import type { Situation } from "./situation.ts";
 
 const WEB_IS_OFF =
@@ -13,10 +13,8 @@ export async function revisePlan(
   planned: PlannedStep[],
   situation: Situation,
 ): Promise<PlannedStep[]> {
-  const steps = withOwnWords(
-    await withMissedFact(withoutSecondSearch(planned), situation),
-    situation,
-  );
+  let steps = await withoutEmptyRecalls(withoutSecondSearch(planned), situation);
+  steps = withOwnWords(await withMissedFact(steps, situation), situation);
   const search = await searchInstead(steps, situation);
   return search ? [search] : withRecall(steps.map(withWebAdvice), situation);
 }

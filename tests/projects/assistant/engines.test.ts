@@ -93,7 +93,7 @@ for (const engine of ["graph", "hand"] as const) {
 
     test("has the user's facts in every prompt, and shows one that bears on an answer", async () => {
       const script = [
-        uses("recall", { query: "my dog's name" }),
+        plans({ recall: { query: "my dog's name" } }, { recall: { query: "year 2024" } }),
         says("Lima."),
         says("It is safe."),
       ];
@@ -118,7 +118,7 @@ for (const engine of ["graph", "hand"] as const) {
     test("corrects and forgets, and the model no longer reads the old fact", async () => {
       const { ask, requests, facts } = await setUp(engine, [
         uses("remember", { fact: "I live in York." }),
-        '{"old":"home","new":"home"}',
+        '{"old":"my home","new":"new home"}',
         uses("forget", { about: "shoe size" }),
         uses("forget", { about: "where I live" }),
         uses("recall", { query: "where I live" }),
