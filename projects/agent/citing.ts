@@ -3,7 +3,7 @@
 import type { Source } from "../../lib/kit/chat/tool-traits.ts";
 import { sentencesOf, termsOf } from "../../lib/kit/documents/terms.ts";
 import { truncate } from "../../lib/kit/system/truncate.ts";
-import { isGrounded, specifics } from "./grounding.ts";
+import { isGrounded, plain, specifics } from "./grounding.ts";
 
 /** How likely it is, from 0 to 1, that a claim follows from a text, and that the text denies it. */
 export type Inference = (
@@ -38,8 +38,10 @@ const withDigits = (text: string, least: number): string =>
 
 const numbersIn = (text: string, least: number): string[] => specifics(withDigits(text, least));
 
+const claimTerms = (text: string): Set<string> => termsOf(withDigits(plain(text), 2));
+
 const shareIn = (text: string, terms: string[]): number => {
-  const held = termsOf(text);
+  const held = claimTerms(text);
   return terms.filter((term) => held.has(term)).length / (terms.length || 1);
 };
 
@@ -65,8 +67,8 @@ export async function cite(
   infer?: Inference,
 ): Promise<string | undefined> {
   const answer = written.replace(OWN_CITATION, "").trim();
-  const terms = [...termsOf(answer)];
-  const asked = termsOf(question);
+  const terms = [...claimTerms(answer)];
+  const asked = claimTerms(question);
   const added = terms.filter((term) => !asked.has(term));
   // Numbers and names are what a model invents most readily, and no other word can stand for them.
   const everything = [question, ...sources.flatMap(({ citation, text }) => [citation, text])].join(
@@ -92,7 +94,7 @@ export async function cite(
 /** Says that there is no answer. The model may have missed it, so the nearest sentence is shown. */
 export function notFound(question: string, sources: Source[], place = "in the sources"): string {
   const verdict = `${NOT_FOUND} ${place}.`;
-  const asked = [...termsOf(question)];
+  const asked = [...claimTerms(question)];
   const [best] = stretches(sources, 1, asked);
   if (!best || shareIn(best.text, asked) < 0.5) return verdict;
   return `${verdict} The nearest is: "${truncate(best.text, MAX_QUOTE_CHARACTERS)}" ${best.citation}`;

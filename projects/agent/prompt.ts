@@ -13,6 +13,8 @@ import { isCall, type PlannedStep, type ToolStep, type Turn } from "./turn.ts";
 
 export const PERSONA = "You are a helpful assistant.";
 const MAX_RESULT_CHARACTERS = 1600;
+/** The question follows each result again. A long one would fill the window. */
+const MAX_REPEATED_CHARACTERS = 600;
 
 function asJson(steps: PlannedStep[]): string {
   const written = steps.map((step) => ({ [step.name]: isCall(step) ? step.args : step.text }));
@@ -155,7 +157,7 @@ function report(step: ToolStep, question: string, results: string): string {
     step.then && step.then !== "answer"
       ? `Now use ${step.then}.`
       : `Answer in one short sentence, using ${results}.`;
-  return `Result:\n${shortResult(step)}\nQuestion: ${question}\n${next}`;
+  return `Result:\n${shortResult(step)}\nQuestion: ${question.slice(-MAX_REPEATED_CHARACTERS)}\n${next}`;
 }
 
 /** A turn as tool calls and tool messages, for the model's own template. */
