@@ -3,7 +3,7 @@
 import type { Source } from "../../lib/kit/chat/tool-traits.ts";
 import { sentencesOf, termsOf } from "../../lib/kit/documents/terms.ts";
 import { truncate } from "../../lib/kit/system/truncate.ts";
-import { isGrounded, plain, specifics } from "./grounding.ts";
+import { isGrounded, specifics } from "./grounding.ts";
 
 /** How likely it is, from 0 to 1, that a claim follows from a text, and that the text denies it. */
 export type Inference = (
@@ -38,7 +38,11 @@ const withDigits = (text: string, least: number): string =>
 
 const numbersIn = (text: string, least: number): string[] => specifics(withDigits(text, least));
 
-const claimTerms = (text: string): Set<string> => termsOf(withDigits(plain(text), 2));
+/** To the entailment model, "1,200" contradicts "1200". */
+const oneSpelling = (text: string): string =>
+  withDigits(text.replace(/(?<=\d),(?=\d{3}\b)/g, ""), 2);
+
+const claimTerms = (text: string): Set<string> => termsOf(oneSpelling(text));
 
 const shareIn = (text: string, terms: string[]): number => {
   const held = claimTerms(text);
@@ -83,7 +87,8 @@ export async function cite(
   )) {
     const given = numbersIn(`${text}\n${question}`, 0);
     if (!numbersIn(answer, 2).every((number) => given.includes(number))) continue;
-    const { entailment = 0, contradiction = 0 } = (await infer?.(text, answer)) ?? {};
+    const { entailment = 0, contradiction = 0 } =
+      (await infer?.(oneSpelling(text), oneSpelling(answer))) ?? {};
     const isInItsWords = shareIn(text, added.length > 0 ? added : terms) >= MIN_SHARE;
     if (entailment >= LIKELY || (isInItsWords && contradiction < LIKELY))
       return `${answer} ${citation}`;
