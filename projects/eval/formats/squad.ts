@@ -1,7 +1,15 @@
 // SQuAD 2.0: Wikipedia articles with questions, some of which they do not answer.
 import { z } from "zod";
 import { WorkbookError } from "../../../lib/kit/system/errors.ts";
-import type { Case } from "../cases.ts";
+
+export interface SquadCase {
+  id: string;
+  kind: "answerable" | "unanswerable";
+  question: string;
+  documents: { name: string; text: string }[];
+  answer: string[];
+  never?: string[];
+}
 
 const Question = z.object({
   id: z.string(),
@@ -19,7 +27,7 @@ export const isSquad = (value: unknown): boolean =>
   typeof value === "object" && value !== null && ("paragraphs" in value || "data" in value);
 
 /** Every case gets all the articles. In the order of their ids, a slice has some of each article. */
-export function fromSquad(values: unknown[], name: string): Case[] {
+export function fromSquad(values: unknown[], name: string): SquadCase[] {
   const parsed = Articles.safeParse(values.flatMap((one) => (one as { data?: [] }).data ?? one));
   if (!parsed.success) {
     const field = parsed.error.issues[0].path.join(".");
