@@ -31,8 +31,8 @@ const renderNotes = (notes: Note[]) =>
   </aside>`;
 
 function renderFooter({ model }: Slide, lesson: Lesson, context: PageContext): Html {
-  const { chat, embed, clip, speech } = lesson.meta.models ?? {};
-  const models = [model ?? chat, embed, clip, speech].filter(Boolean).join(", ");
+  const { chat, embed, clip, speech, vision } = lesson.meta.models ?? {};
+  const models = [model ?? chat, embed, clip, speech, vision].filter(Boolean).join(", ");
   return html`<footer>
     ${renderLogo(context)}
     <span class="course-name">${courseName(context)} · Lesson ${lesson.number}</span>
