@@ -1,9 +1,9 @@
 // An answer from passages or pages. The model words it. Code finds the sentences that support it and
 // adds their citation, so a citation is never invented.
 import type { Source } from "../../lib/kit/chat/tool-traits.ts";
-import { sentencesOf, termsOf } from "../../lib/kit/documents/terms.ts";
+import { sentencesOf, shareHeld, termsOf } from "../../lib/kit/documents/terms.ts";
 import { truncate } from "../../lib/kit/system/truncate.ts";
-import { isGrounded, specifics } from "./grounding.ts";
+import { isGrounded, specifics, withoutThousands } from "./grounding.ts";
 
 /** How likely it is, from 0 to 1, that a claim follows from a text, and that the text denies it. */
 export type Inference = (
@@ -39,15 +39,11 @@ const withDigits = (text: string, least: number): string =>
 const numbersIn = (text: string, least: number): string[] => specifics(withDigits(text, least));
 
 /** To the entailment model, "1,200" contradicts "1200". */
-const oneSpelling = (text: string): string =>
-  withDigits(text.replace(/(?<=\d),(?=\d{3}\b)/g, ""), 2);
+const oneSpelling = (text: string): string => withDigits(withoutThousands(text), 2);
 
 const claimTerms = (text: string): Set<string> => termsOf(oneSpelling(text));
 
-const shareIn = (text: string, terms: string[]): number => {
-  const held = claimTerms(text);
-  return terms.filter((term) => held.has(term)).length / (terms.length || 1);
-};
+const shareIn = (text: string, terms: string[]): number => shareHeld(oneSpelling(text), terms);
 
 /** Each run of `length` sentences or fewer, and those that hold most of the terms first. */
 function stretches(sources: Source[], length: number, terms: string[]): Source[] {

@@ -16,7 +16,7 @@ export interface AgentOptions extends ModelOptions {
   /** For an agent whose tools need other guards than these. */
   rules?: typeof RULES;
   /** Changes a plan before it runs. A call that it adds should have `byRule`. */
-  revisePlan?: (steps: PlannedStep[], context: Context) => Promise<PlannedStep[]>;
+  revisePlan?: (steps: PlannedStep[]) => Promise<PlannedStep[]>;
   /** Judges answers from sources. Without it, their words are compared. */
   infer?: Inference;
 }

@@ -1,8 +1,9 @@
 // Whether what a model wrote comes from the user's words or a tool's result.
 import type { Call, Turn } from "./turn.ts";
 
-export const plain = (text: string): string =>
-  text.toLowerCase().replace(/(?<=\d),(?=\d{3}\b)/g, "");
+export const withoutThousands = (text: string): string => text.replace(/(?<=\d),(?=\d{3}\b)/g, "");
+
+export const plain = (text: string): string => withoutThousands(text.toLowerCase());
 
 /** Numbers, codes and file names: the things that a model must copy and never make up. */
 export function specifics(text: string): string[] {

@@ -84,7 +84,7 @@ async function checkedPlan(reply: Reply, attempts: Attempts, context: Context): 
   }
 
   const planned = checks.withLookups([...calls, ...remarks], choices.tools, turns);
-  const steps = (await options.revisePlan?.(planned, context)) ?? planned;
+  const steps = (await options.revisePlan?.(planned)) ?? planned;
   if (steps.length === 0 && reply.kind === "answer") return reply;
   const checked = replyOf(steps);
   // Only a list of steps says what comes after its last call.

@@ -4,7 +4,7 @@ import { chunk } from "../../lib/chunks.ts";
 import { bestPart, flat, hybridScore } from "../../lib/documents.ts";
 import { embed } from "../../lib/embeddings.ts";
 import type { Source } from "../../lib/kit/chat/tool-traits.ts";
-import { termsOf } from "../../lib/kit/documents/terms.ts";
+import { shareHeld, termsOf } from "../../lib/kit/documents/terms.ts";
 
 /** The characters of each extract. The best hit gets most of the text around it. */
 const SIZES = [500, 300, 200];
@@ -42,10 +42,7 @@ export async function bestExtracts(
 
 function equalShare(question: string): (text: string) => number {
   const asked = [...termsOf(question)];
-  return (text) => {
-    const held = termsOf(text);
-    return asked.filter((term) => held.has(term)).length / (asked.length || 1);
-  };
+  return (text) => shareHeld(text, asked);
 }
 
 /** As a passage is scored: by the sentence and its paragraph, in meaning and in keywords. */

@@ -23,6 +23,12 @@ export const termOf = (word: string): string =>
 
 export const termsOf = (text: string): Set<string> => new Set(keywordsOf(text).map(termOf));
 
+/** The share of `terms` that a text holds, from 0 to 1. */
+export function shareHeld(text: string, terms: string[]): number {
+  const held = termsOf(text);
+  return terms.filter((term) => held.has(term)).length / (terms.length || 1);
+}
+
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|Prof|St|No|e\.g|i\.e|\p{Lu})\.)\s+|\n\s*\n/u;
 
 /** A table's row or a heading counts as a sentence, if an empty line follows it. */

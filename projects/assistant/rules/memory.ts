@@ -1,6 +1,6 @@
 // What is stored, and when a stored fact is shown although the model did not ask for it.
 import { AIMessage, HumanMessage } from "@langchain/core/messages";
-import { termsOf } from "../../../lib/kit/documents/terms.ts";
+import { shareHeld, termsOf } from "../../../lib/kit/documents/terms.ts";
 import { listFacts } from "../../../lib/kit/memory/index.ts";
 import { truncate } from "../../../lib/kit/system/truncate.ts";
 import { NO_TOOL, record, SMALL_TALK, TEXT } from "../../agent/actions.ts";
@@ -38,9 +38,7 @@ export async function withMissedFact(
   const { fact } = await askAside([...FACT_EXAMPLES, askForFact(question)], record({ fact: TEXT }));
   if (typeof fact !== "string" || factsHolding(memory, fact).length > 0) return steps;
   // Given a request, the model may write its own answer down as the fact.
-  const terms = [...termsOf(fact)];
-  const told = terms.filter((term) => termsOf(question).has(term));
-  if (told.length === 0 || 2 * told.length < terms.length) return steps;
+  if (shareHeld(question, [...termsOf(fact)]) < 0.5) return steps;
   return [{ name: "remember", args: { fact }, byRule: true }];
 }
 
